@@ -1,0 +1,97 @@
+package io.gpulabels.examples.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.gpulabels.feature.Diagnostic;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code gpu-labels} command. */
+@Command(
+    name = "gpu-labels",
+    description = "Tells which GPUs a machine has, and gives its Kubernetes labels.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    footer = {
+      "",
+      "Exit status: 0 done, 2 bad input or usage, 3 partial or could not tell.",
+      "Plugin jars are loaded from the folder in GPU_LABELS_PLUGINS."
+    })
+public final class Main {
+  private Main() {}
+
+  /** Runs one subcommand and exits with its status. */
+  public static void main(String[] args) {
+    PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
+    PrintWriter err = new PrintWriter(System.err, true, UTF_8);
+    System.exit(run(args, System.getenv(), out, err));
+  }
+
+  static int run(String[] args, Map<String, String> environment, PrintWriter out, PrintWriter err) {
+    Map<String, Supplier<Object>> subcommands = new LinkedHashMap<>();
+    subcommands.put("labels", () -> new LabelsCommand(environment));
+    subcommands.put("snapshot", () -> new SnapshotCommand(environment));
+    if (args.length > 0 && subcommands.containsKey(args[0])) {
+      // Reading a subcommand's annotations is slow, so only the one in use is built.
+      subcommands.keySet().retainAll(Set.of(args[0]));
+    }
+    CommandLine command = new CommandLine(new Main());
+    subcommands.forEach((name, subcommand) -> command.addSubcommand(name, subcommand.get()));
+    int status =
+        command
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setParameterExceptionHandler((e, arguments) -> usageError(e, err))
+            .setExecutionExceptionHandler((e, line, parsed) -> failure(e, err))
+            .execute(args);
+    if (out.checkError()) {
+      err.println("gpu-labels: cannot write to standard output");
+      status = Exit.PARTIAL;
+    }
+    err.flush();
+    return status;
+  }
+
+  private static int usageError(ParameterException e, PrintWriter err) {
+    err.println("gpu-labels: " + Diagnostic.printable(String.valueOf(e.getMessage())));
+    CommandLine.UnmatchedArgumentException.printSuggestions(e, err);
+    err.println("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+    return Exit.BAD_INPUT;
+  }
+
+  private static int failure(Exception e, PrintWriter err) {
+    // The library throws these two for its caller's mistakes, and for nothing else.
+    boolean badInput = e instanceof IllegalArgumentException || e instanceof IllegalStateException;
+    err.println(
+        "gpu-labels: "
+            + Diagnostic.printable(
+                badInput ? String.valueOf(e.getMessage()) : "internal error: " + e));
+    return badInput ? Exit.BAD_INPUT : Exit.PARTIAL;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() throws IOException {
+      try (InputStream in = requireNonNull(Main.class.getResourceAsStream("version.txt"))) {
+        return new String[] {"gpu-labels " + new String(in.readAllBytes(), UTF_8).strip()};
+      }
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.gpulabels.examples.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Runs the usual paths once, so that the launcher can archive their classes for a quick start. It
+ * reads only a scratch folder, and never this host's NVML.
+ */
+public final class Rehearsal {
+  private Rehearsal() {}
+
+  /** Takes no arguments. */
+  public static void main(String[] args) throws IOException {
+    Path root = Files.createTempDirectory("gpu-labels");
+    Path device = Files.createDirectories(root.resolve("sys/bus/pci/devices/0000:01:00.0"));
+    Files.writeString(device.resolve("class"), "0x030200");
+    Files.writeString(device.resolve("vendor"), "0x10de");
+    Files.writeString(device.resolve("device"), "0x2330");
+    Path config =
+        Files.writeString(
+            root.resolve("config.yaml"), "sharing: {mps: {resources: [{name: gpu, replicas: 2}]}}");
+    // Any library will do to bring in JNA.
+    String library = Path.of(System.getProperty("java.home"), "lib", "libzip.so").toString();
+
+    run(
+        "labels",
+        "--root",
+        root.toString(),
+        "--nvml-library",
+        library,
+        "--config-file",
+        config.toString());
+    run("snapshot", "--root", root.toString());
+    run("labels", "--sample", "t4");
+    run("labels", "--sample", "h100-mig", "--mig-strategy", "single");
+    run("labels", "--sample", "h100-mig", "--mig-strategy", "mixed", "-o", "json");
+    try (Stream<Path> files = Files.walk(root)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+
+  private static void run(String... args) {
+    PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+    Main.run(args, Map.of(), nowhere, nowhere);
+  }
+}

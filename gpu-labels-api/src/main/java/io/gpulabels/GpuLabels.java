@@ -1,0 +1,243 @@
+package io.gpulabels;
+
+import static java.util.Objects.requireNonNull;
+
+import io.gpulabels.feature.Diagnostic;
+import io.gpulabels.feature.Features;
+import io.gpulabels.internal.Containment;
+import io.gpulabels.internal.Plugins;
+import io.gpulabels.internal.Plugins.Named;
+import io.gpulabels.label.LabelerOutput;
+import io.gpulabels.label.Labeling;
+import io.gpulabels.spi.HardwareProbe;
+import io.gpulabels.spi.Labeler;
+import io.gpulabels.spi.Options;
+import io.gpulabels.spi.ProbeContext;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Probes machines and labels them.
+ *
+ * <pre>{@code
+ * Labeling here = GpuLabels.builder().build().labelHost();
+ * here.labels().forEach((key, value) -> System.out.println(key + "=" + value));
+ * }</pre>
+ *
+ * <p>An instance is immutable and thread-safe, and holds nothing open between calls. Trouble with
+ * hardware or a plugin is never thrown: it is in the result's diagnostics, beside all that could
+ * still be learnt.
+ */
+public final class GpuLabels {
+  private final Plugins<HardwareProbe> probes;
+  private final Plugins<Labeler> labelers;
+  private final Path root;
+  private final Options options;
+
+  private GpuLabels(
+      Plugins<HardwareProbe> probes, Plugins<Labeler> labelers, Path root, Options options) {
+    this.probes = probes;
+    this.labelers = labelers;
+    this.root = root;
+    this.options = options;
+  }
+
+  /** Starts with every probe and labeler that the thread's context class loader offers. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Probes the host afresh and labels it. Only the features that some labeler reads are fetched.
+   *
+   * @throws IllegalStateException if there is no probe
+   */
+  public Labeling labelHost() {
+    return label(probe(this::anyLabelerReads));
+  }
+
+  /**
+   * Probes the host afresh for every feature, as a snapshot needs.
+   *
+   * @throws IllegalStateException if there is no probe
+   */
+  public Features probeHost() {
+    return probe(feature -> true);
+  }
+
+  /** Labels features from anywhere, such as a snapshot. Does no I/O. */
+  public Labeling label(Features features) {
+    List<LabelerOutput> outputs = new ArrayList<>();
+    for (Named<Labeler> labeler : labelers.loaded()) {
+      outputs.add(
+          Containment.attempt(
+              () -> outputOf(labeler, features),
+              cause ->
+                  LabelerOutput.builder(labeler.name())
+                      .undetermined("*", cause)
+                      .fault("the labeler failed: " + cause)
+                      .build()));
+    }
+    return Labeling.of(features, outputs, labelers.faults());
+  }
+
+  private LabelerOutput outputOf(Named<Labeler> labeler, Features features) {
+    LabelerOutput output = labeler.plugin().label(features, options);
+    if (!output.producer().equals(labeler.name())) {
+      throw new IllegalStateException("Its output bears another name: " + output.producer());
+    }
+    return output;
+  }
+
+  private boolean anyLabelerReads(String feature) {
+    return labelers.loaded().stream()
+        .anyMatch(
+            labeler -> Containment.attempt(() -> labeler.plugin().reads(feature), cause -> true));
+  }
+
+  private Features probe(Predicate<String> wanted) {
+    requireSome(probes, "probe");
+    ProbeContext start = ProbeContext.of(root, options).wanting(wanted);
+    List<Diagnostic> faults = new ArrayList<>(probes.faults());
+    Features found = start.found();
+    for (int i = probes.loaded().size() - 1; i >= 0; i--) {
+      Named<HardwareProbe> probe = probes.loaded().get(i);
+      ProbeContext context = start.after(found);
+      found =
+          Containment.attempt(
+              () -> probe.plugin().probe(context).mergedOver(context.found()),
+              cause -> {
+                faults.add(Diagnostic.fault(probe.name(), "the probe failed: " + cause));
+                return context.found();
+              });
+    }
+    return conclude(found, faults);
+  }
+
+  /** Adds the failed probes, and makes sure that "no GPU" is either proved or called a fault. */
+  private static Features conclude(Features found, List<Diagnostic> faults) {
+    if (faults.isEmpty() && found.gpuCount().isKnown()) {
+      return found;
+    }
+    Features.Builder more = Features.builder();
+    faults.forEach(more::add);
+    if (!faults.isEmpty() && found.gpus().isEmpty()) {
+      more.scanFailed("a probe failed, and might have found a GPU");
+    } else if (found.gpuCount().isUnknown()) {
+      more.add(Diagnostic.fault("probes", "cannot count the GPUs: " + found.gpuCount().reason()));
+    }
+    return more.build().mergedOver(found);
+  }
+
+  private static void requireSome(Plugins<?> plugins, String kind) {
+    if (plugins.loaded().isEmpty()) {
+      throw new IllegalStateException(
+          "There is no "
+              + kind
+              + ". Put gpu-labels-providers on the class path, or add one to the builder."
+              + (plugins.faults().isEmpty() ? "" : " " + plugins.faults()));
+    }
+  }
+
+  /** Composes a {@link GpuLabels}. Not thread-safe. */
+  public static final class Builder {
+    private final List<HardwareProbe> probes = new ArrayList<>();
+    private final List<Labeler> labelers = new ArrayList<>();
+    private final Set<String> excluded = new HashSet<>();
+    private @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+    private boolean discover = true;
+    private Path root = Path.of("/");
+    private Options options = Options.none();
+
+    private Builder() {}
+
+    /** Adds a probe, in place of a discovered one with its name. */
+    public Builder add(HardwareProbe probe) {
+      probes.add(requireNonNull(probe, "probe"));
+      return this;
+    }
+
+    /** Adds a labeler, in place of a discovered one with its name. */
+    public Builder add(Labeler labeler) {
+      labelers.add(requireNonNull(labeler, "labeler"));
+      return this;
+    }
+
+    /** Leaves out the probe or labeler with this name, if there is one. */
+    public Builder without(String name) {
+      excluded.add(requireNonNull(name, "name"));
+      return this;
+    }
+
+    /** Discovers plugins through this class loader. */
+    public Builder discoverFrom(ClassLoader classLoader) {
+      this.classLoader = requireNonNull(classLoader, "classLoader");
+      discover = true;
+      return this;
+    }
+
+    /** Uses only the probes and labelers that are added. */
+    public Builder withoutDiscovery() {
+      discover = false;
+      return this;
+    }
+
+    /**
+     * Reads the host's files, and loads its NVML, from under this folder and nowhere else. Loading
+     * a library runs its code, so give only a folder that you trust.
+     *
+     * @throws BadInputException if it is not a folder
+     */
+    public Builder root(Path root) {
+      try {
+        this.root = root.toRealPath();
+      } catch (NoSuchFileException e) {
+        throw new BadInputException(root.toString(), "the host root does not exist");
+      } catch (IOException e) {
+        throw new BadInputException(root.toString(), "cannot open the host root: " + e);
+      }
+      if (!Files.isDirectory(root)) {
+        throw new BadInputException(root.toString(), "the host root is not a folder");
+      }
+      return this;
+    }
+
+    /** Gives probes and labelers an immutable setting, in place of any other of its class. */
+    public Builder option(Object value) {
+      options = options.with(value);
+      return this;
+    }
+
+    /**
+     * Loads the plugins. One that cannot be loaded is a fault in every result, not an exception.
+     *
+     * @throws IllegalStateException if there is no labeler, or two plugins of a kind share a name
+     */
+    public GpuLabels build() {
+      Plugins<Labeler> allLabelers =
+          Plugins.of("labeler", labelers, discovered(Labeler.class), excluded);
+      requireSome(allLabelers, "labeler");
+      return new GpuLabels(
+          Plugins.of("probe", probes, discovered(HardwareProbe.class), excluded),
+          allLabelers,
+          root,
+          options);
+    }
+
+    private <P> Iterable<P> discovered(Class<P> type) {
+      if (!discover) {
+        return List.of();
+      }
+      return ServiceLoader.load(type, classLoader != null ? classLoader : type.getClassLoader());
+    }
+  }
+}

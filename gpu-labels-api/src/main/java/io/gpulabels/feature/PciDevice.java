@@ -1,0 +1,35 @@
+package io.gpulabels.feature;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * How a GPU appears on the PCI bus. Each id is four lower-case hex digits.
+ *
+ * @param vendorId such as {@code 10de}
+ * @param deviceId such as {@code 2330}
+ * @param subsystemDeviceId tells apart boards that share a device id; {@code 0000} if there is none
+ * @param classId {@code 0300} for a VGA controller, {@code 0302} for a 3D controller
+ * @param driver the kernel driver that is bound, if any
+ */
+public record PciDevice(
+    String vendorId,
+    String deviceId,
+    String subsystemDeviceId,
+    String classId,
+    Optional<String> driver) {
+  private static final Pattern ID = Pattern.compile("[0-9a-f]{4}");
+
+  /** Refuses a malformed id. */
+  public PciDevice {
+    for (String id : List.of(vendorId, deviceId, subsystemDeviceId, classId)) {
+      if (!ID.matcher(id).matches()) {
+        throw new IllegalArgumentException("Not four lower-case hex digits: \"" + id + "\"");
+      }
+    }
+    requireNonNull(driver, "driver");
+  }
+}

@@ -1,0 +1,33 @@
+package io.gpulabels.feature;
+
+import java.util.regex.Pattern;
+
+/**
+ * A maker of GPUs. A plugin may name one that has no constant here.
+ *
+ * @param id a short lower-case name, as in the {@code gpulabels.io/vendor} label
+ */
+public record Vendor(String id) {
+  private static final Pattern ID = Pattern.compile("[a-z]([-a-z0-9]{0,30}[a-z0-9])?");
+
+  /** NVIDIA. */
+  public static final Vendor NVIDIA = new Vendor("nvidia");
+
+  /** AMD. */
+  public static final Vendor AMD = new Vendor("amd");
+
+  /** Intel. */
+  public static final Vendor INTEL = new Vendor("intel");
+
+  /** Refuses an id that is not a short lower-case name. */
+  public Vendor {
+    if (!ID.matcher(id).matches()) {
+      throw new IllegalArgumentException("Not a lower-case vendor name: \"" + id + "\"");
+    }
+  }
+
+  @Override
+  public String toString() {
+    return id;
+  }
+}

@@ -1,0 +1,30 @@
+package io.gpulabels.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ServiceConfigurationError;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.slf4j.LoggerFactory;
+
+/** Keeps a plugin's failure from costing more than that plugin's own results. */
+public final class Containment {
+  private Containment() {}
+
+  /** Returns what {@code work} gives or, if it fails, what {@code instead} makes of the cause. */
+  public static <T> T attempt(Callable<T> work, Function<String, T> instead) {
+    try {
+      return requireNonNull(work.call(), "it returned null");
+    } catch (Exception
+        | LinkageError
+        | ServiceConfigurationError
+        | AssertionError
+        | StackOverflowError e) {
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      LoggerFactory.getLogger(Containment.class).debug("A plugin failed", e);
+      return instead.apply(e.getCause() == null ? e.toString() : e + ", caused by " + e.getCause());
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package io.gpulabels.internal;
+
+import io.gpulabels.feature.Diagnostic;
+import io.gpulabels.label.Label;
+import io.gpulabels.spi.Plugin;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * The plugins of one kind.
+ *
+ * @param loaded the strongest first: by priority, then by name
+ * @param faults one for each that could not be loaded
+ */
+public record Plugins<P extends Plugin>(List<Named<P>> loaded, List<Diagnostic> faults) {
+  // ServiceLoader does not promise to get past a broken entry, so it might fail for ever.
+  private static final int MAX_FAULTS = 100;
+
+  /** A plugin with the name and priority that it gave when it was loaded. */
+  public record Named<P>(String name, int priority, P plugin) {}
+
+  /**
+   * Puts explicit and discovered plugins in order. An explicit one stands in for a discovered one
+   * of the same name.
+   *
+   * @throws IllegalStateException if two explicit or two discovered plugins share a name
+   */
+  public static <P extends Plugin> Plugins<P> of(
+      String kind, List<P> explicit, Iterable<P> discovered, Set<String> excluded) {
+    List<Diagnostic> faults = new ArrayList<>();
+    Map<String, Named<P>> byName = byName(kind, discover(kind, discovered.iterator(), faults));
+    byName.putAll(byName(kind, explicit.stream().map(Plugins::named).toList()));
+    byName.keySet().removeAll(excluded);
+    List<Named<P>> loaded = new ArrayList<>(byName.values());
+    loaded.sort((a, b) -> Integer.compare(b.priority(), a.priority()));
+    return new Plugins<>(List.copyOf(loaded), List.copyOf(faults));
+  }
+
+  private static <P extends Plugin> List<Named<P>> discover(
+      String kind, Iterator<P> candidates, List<Diagnostic> faults) {
+    List<Named<P>> found = new ArrayList<>();
+    boolean more = true;
+    while (more && faults.size() < MAX_FAULTS) {
+      more =
+          Containment.attempt(
+              () -> candidates.hasNext() && found.add(named(candidates.next())),
+              cause ->
+                  faults.add(
+                      Diagnostic.fault("plugins", "a " + kind + " could not be loaded: " + cause)));
+    }
+    return found;
+  }
+
+  private static <P extends Plugin> Named<P> named(P plugin) {
+    String name = plugin.name();
+    if (name.isEmpty() || !Label.isLegalValue(name)) {
+      throw new IllegalArgumentException(
+          plugin.getClass().getName()
+              + " has a name that is no legal label value: \""
+              + name
+              + "\"");
+    }
+    return new Named<>(name, plugin.priority(), plugin);
+  }
+
+  private static <P> Map<String, Named<P>> byName(String kind, List<Named<P>> plugins) {
+    Map<String, Named<P>> byName = new TreeMap<>();
+    for (Named<P> plugin : plugins) {
+      Named<P> other = byName.put(plugin.name(), plugin);
+      if (other != null) {
+        throw new IllegalStateException(
+            String.format(
+                "Two %ss are named \"%s\": %s and %s",
+                kind,
+                plugin.name(),
+                other.plugin().getClass().getName(),
+                plugin.plugin().getClass().getName()));
+      }
+    }
+    return byName;
+  }
+}

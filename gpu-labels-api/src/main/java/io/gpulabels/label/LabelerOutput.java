@@ -1,0 +1,129 @@
+package io.gpulabels.label;
+
+import static java.util.Objects.requireNonNull;
+
+import io.gpulabels.feature.Diagnostic;
+import io.gpulabels.feature.Fact;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one labeler says about one machine. A key that it neither gives nor calls undetermined is
+ * known not to apply, and may be taken off a Node.
+ */
+public final class LabelerOutput {
+  private final String producer;
+  private final Map<String, String> labels;
+  private final List<Taint> taints;
+  private final List<Undetermined> undetermined;
+  private final List<Diagnostic> diagnostics;
+
+  private LabelerOutput(Builder builder) {
+    producer = builder.producer;
+    labels = Map.copyOf(builder.labels);
+    taints = List.copyOf(builder.taints.values());
+    undetermined = List.copyOf(builder.undetermined);
+    diagnostics = List.copyOf(builder.diagnostics);
+  }
+
+  /** Starts the output of the labeler with this name. */
+  public static Builder builder(String producer) {
+    return new Builder(producer);
+  }
+
+  /** Returns the labeler's name. */
+  public String producer() {
+    return producer;
+  }
+
+  /** Returns the labels, in no particular order. */
+  public Map<String, String> labels() {
+    return labels;
+  }
+
+  /** Returns the taints. */
+  public List<Taint> taints() {
+    return taints;
+  }
+
+  /** Returns the keys that the labeler could not decide. */
+  public List<Undetermined> undetermined() {
+    return undetermined;
+  }
+
+  /** Returns what the labeler had to say. */
+  public List<Diagnostic> diagnostics() {
+    return diagnostics;
+  }
+
+  /**
+   * Collects a {@link LabelerOutput}. Not thread-safe. An illegal key or value throws {@link
+   * IllegalArgumentException}; {@link Label#toValue} makes any text legal.
+   */
+  public static final class Builder {
+    private final String producer;
+    private final Map<String, String> labels = new HashMap<>();
+    private final Map<String, Taint> taints = new LinkedHashMap<>();
+    private final List<Undetermined> undetermined = new ArrayList<>();
+    private final List<Diagnostic> diagnostics = new ArrayList<>();
+
+    private Builder(String producer) {
+      this.producer = requireNonNull(producer, "producer");
+    }
+
+    /** Gives a label, in place of an earlier one with this key. */
+    public Builder label(String key, String value) {
+      Label.requireLegal("label", key, value);
+      labels.put(key, value);
+      return this;
+    }
+
+    /**
+     * Gives a label if the fact is known, leaves it out if the fact is absent, and calls it
+     * undetermined if the fact is unknown. The value's {@code toString} is the label's value.
+     */
+    public Builder label(String key, Fact<?> value) {
+      if (value.isKnown()) {
+        return label(key, value.get().toString());
+      }
+      labels.remove(key);
+      return value.isUnknown() ? undetermined(key, value.reason()) : this;
+    }
+
+    /** Gives a taint, in place of an earlier one with this key and effect. */
+    public Builder taint(Taint taint) {
+      taints.put(taint.identity(), taint);
+      return this;
+    }
+
+    /**
+     * Says that these keys could not be decided, apart from any that this output gives.
+     *
+     * @param keys one label or taint key, or a prefix followed by {@code *}
+     */
+    public Builder undetermined(String keys, String reason) {
+      undetermined.add(new Undetermined(producer, keys, reason));
+      return this;
+    }
+
+    /** Tells the user something that is not a failure. */
+    public Builder note(String message) {
+      diagnostics.add(Diagnostic.note(producer, message));
+      return this;
+    }
+
+    /** Tells the user of a failure. */
+    public Builder fault(String message) {
+      diagnostics.add(Diagnostic.fault(producer, message));
+      return this;
+    }
+
+    /** Returns the output. */
+    public LabelerOutput build() {
+      return new LabelerOutput(this);
+    }
+  }
+}

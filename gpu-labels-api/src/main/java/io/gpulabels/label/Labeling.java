@@ -1,0 +1,132 @@
+package io.gpulabels.label;
+
+import io.gpulabels.feature.Diagnostic;
+import io.gpulabels.feature.Features;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The labels and taints of one machine, where each came from, and what could not be determined. */
+public final class Labeling {
+  private final Features features;
+  private final SortedMap<String, String> labels = new TreeMap<>();
+  private final SortedMap<String, Taint> taints = new TreeMap<>();
+  // By label key or taint identity. They cannot clash, since only the latter has a colon.
+  private final Map<String, String> producers = new HashMap<>();
+  private final Set<String> ran = new HashSet<>();
+  private final List<Undetermined> undetermined = new ArrayList<>();
+  private final List<Diagnostic> diagnostics = new ArrayList<>();
+  private final boolean allLabelersLoaded;
+
+  private Labeling(Features features, List<LabelerOutput> outputs, List<Diagnostic> loadFaults) {
+    this.features = features;
+    allLabelersLoaded = loadFaults.isEmpty();
+    diagnostics.addAll(features.diagnostics());
+    diagnostics.addAll(loadFaults);
+    for (LabelerOutput output : outputs) {
+      ran.add(output.producer());
+      undetermined.addAll(output.undetermined());
+      diagnostics.addAll(output.diagnostics());
+      output.labels().forEach((key, value) -> claim(labels, key, value, output.producer()));
+      output.taints().forEach(taint -> claim(taints, taint.identity(), taint, output.producer()));
+    }
+  }
+
+  /**
+   * Combines what labelers said. Where two give one key, the earlier wins and a note says so.
+   *
+   * @param loadFaults one for each labeler that could not be loaded. With any, a producer that did
+   *     not run is not taken to be gone.
+   */
+  public static Labeling of(
+      Features features, List<LabelerOutput> outputs, List<Diagnostic> loadFaults) {
+    return new Labeling(features, outputs, loadFaults);
+  }
+
+  /** Returns what was labelled: the GPUs, the driver and the host. */
+  public Features features() {
+    return features;
+  }
+
+  /** Returns the labels, sorted by key. All are legal. */
+  public SortedMap<String, String> labels() {
+    return Collections.unmodifiableSortedMap(labels);
+  }
+
+  /** Returns the taints, sorted by key and effect. */
+  public List<Taint> taints() {
+    return List.copyOf(taints.values());
+  }
+
+  /** Returns the name of the labeler that gave this label, if any did. */
+  public Optional<String> producerOf(String labelKey) {
+    return Optional.ofNullable(labels.containsKey(labelKey) ? producers.get(labelKey) : null);
+  }
+
+  /** Returns the name of the labeler that gave a taint with this key and effect, if any did. */
+  public Optional<String> producerOf(Taint taint) {
+    return Optional.ofNullable(producers.get(taint.identity()));
+  }
+
+  /** Returns the keys that could not be decided, apart from any that their labeler gave. */
+  public List<Undetermined> undetermined() {
+    return Collections.unmodifiableList(undetermined);
+  }
+
+  /** Returns what the probes and then the labelers had to say. */
+  public List<Diagnostic> diagnostics() {
+    return Collections.unmodifiableList(diagnostics);
+  }
+
+  /** Returns whether something failed. The labels that are there are right all the same. */
+  public boolean hasFaults() {
+    return diagnostics.stream().anyMatch(Diagnostic::isFault);
+  }
+
+  /** Says what to do with a label that {@code producer} gave in an earlier labeling. */
+  public KeyStatus statusOf(String labelKey, String producer) {
+    return status(labelKey, producerOf(labelKey), producer);
+  }
+
+  /** Says what to do with a taint that {@code producer} gave in an earlier labeling. */
+  public KeyStatus statusOf(Taint taint, String producer) {
+    return status(taint.key(), producerOf(taint), producer);
+  }
+
+  private KeyStatus status(String key, Optional<String> current, String producer) {
+    if (current.filter(producer::equals).isPresent()) {
+      return KeyStatus.PRESENT;
+    }
+    // Checked before another labeler's value, or a fallback would flap with each passing fault.
+    boolean undecided =
+        ran.contains(producer)
+            ? undetermined.stream().anyMatch(u -> u.producer().equals(producer) && u.covers(key))
+            : !allLabelersLoaded;
+    if (undecided) {
+      return KeyStatus.UNKNOWN;
+    }
+    return current.isPresent() ? KeyStatus.PRESENT : KeyStatus.GONE;
+  }
+
+  private <V> void claim(Map<String, V> values, String key, V value, String producer) {
+    V winner = values.putIfAbsent(key, value);
+    if (winner == null) {
+      producers.put(key, producer);
+    } else if (!winner.equals(value)) {
+      String message = key + " is " + winner + " from " + producers.get(key) + ", not " + value;
+      diagnostics.add(Diagnostic.note(producer, message));
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "Labeling" + List.of(labels, taints(), diagnostics);
+  }
+}

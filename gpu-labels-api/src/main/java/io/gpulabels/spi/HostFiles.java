@@ -1,0 +1,147 @@
+package io.gpulabels.spi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.gpulabels.feature.Fact;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files of a host whose root may be mounted at some folder. Symbolic links are followed as the
+ * host would follow them, so that none leads out of that folder. An instance remembers the links it
+ * has followed, and so serves one pass. Thread-safe.
+ */
+public final class HostFiles {
+  private static final int MAX_LINKS = 40;
+  private static final int MAX_TEXT_BYTES = 1 << 20;
+
+  private final Path root;
+  private final Map<Path, Path> followed = new ConcurrentHashMap<>();
+
+  HostFiles(Path root) {
+    this.root = root.toAbsolutePath();
+  }
+
+  /** Returns the folder that stands for the host's {@code /}. */
+  public Path root() {
+    return root;
+  }
+
+  /** Returns whether the host's root is this process's own. */
+  public boolean isProcessRoot() {
+    return root.getParent() == null;
+  }
+
+  /** Returns the files of a root within this one, such as a driver container's. */
+  public HostFiles within(String folder) throws IOException {
+    return new HostFiles(resolve(folder));
+  }
+
+  /**
+   * Returns where this process finds a path of the host, such as {@code /etc/os-release}. The file
+   * need not exist.
+   *
+   * @throws IOException if links form a loop or cannot be read
+   */
+  public Path resolve(String path) throws IOException {
+    return isProcessRoot() ? root.resolve(path) : walk(root, path, 0);
+  }
+
+  /**
+   * Reads a text file as UTF-8, without the white space round it. The fact is absent if there is no
+   * such file, and unknown if it cannot be read or is over 1 MiB.
+   */
+  public Fact<String> text(String path) {
+    return bytes(path, MAX_TEXT_BYTES + 1)
+        .flatMap(
+            bytes ->
+                bytes.length > MAX_TEXT_BYTES
+                    ? Fact.unknown(path + " is larger than 1 MiB")
+                    : Fact.known(new String(bytes, UTF_8).strip()));
+  }
+
+  /** Reads up to {@code limit} bytes of a file. Absent and unknown are as for {@link #text}. */
+  public Fact<byte[]> bytes(String path, int limit) {
+    try (InputStream in = Files.newInputStream(resolve(path))) {
+      return Fact.known(in.readNBytes(limit));
+    } catch (IOException e) {
+      return failure(path, e);
+    }
+  }
+
+  /** Lists the names in a folder, sorted. Absent and unknown are as for {@link #text}. */
+  public Fact<List<String>> list(String folder) {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(resolve(folder))) {
+      List<String> names = new ArrayList<>();
+      entries.forEach(entry -> names.add(entry.getFileName().toString()));
+      Collections.sort(names);
+      return Fact.known(Collections.unmodifiableList(names));
+    } catch (IOException e) {
+      return failure(folder, e);
+    } catch (DirectoryIteratorException e) {
+      return failure(folder, e.getCause());
+    }
+  }
+
+  /**
+   * Reads the last name in the target of the link {@code name} in {@code folder}, which is how
+   * sysfs says what a device is bound to. Absent and unknown are as for {@link #text}.
+   */
+  public Fact<String> linkName(String folder, String name) {
+    try {
+      return Fact.known(
+          String.valueOf(Files.readSymbolicLink(resolve(folder).resolve(name)).getFileName()));
+    } catch (IOException e) {
+      return failure(folder + "/" + name, e);
+    }
+  }
+
+  private Path walk(Path from, String path, int links) throws IOException {
+    Path at = path.startsWith("/") ? root : from;
+    for (String name : path.split("/", -1)) {
+      if (name.equals("..")) {
+        at = at.equals(root) ? root : requireNonNull(at.getParent());
+      } else if (!name.isEmpty() && !name.equals(".")) {
+        at = follow(at, at.resolve(name), links);
+      }
+    }
+    return at;
+  }
+
+  private Path follow(Path folder, Path entry, int links) throws IOException {
+    Path target = followed.get(entry);
+    if (target == null) {
+      if (links > MAX_LINKS) {
+        throw new FileSystemException(entry.toString(), null, "too many levels of symbolic links");
+      }
+      target =
+          Files.isSymbolicLink(entry)
+              ? walk(folder, Files.readSymbolicLink(entry).toString(), links + 1)
+              : entry;
+      followed.put(entry, target);
+    }
+    return target;
+  }
+
+  private static <T> Fact<T> failure(String path, @Nullable IOException e) {
+    if (e instanceof NoSuchFileException) {
+      return Fact.absent();
+    }
+    String cause = e instanceof AccessDeniedException ? "permission denied" : String.valueOf(e);
+    return Fact.unknown("cannot read " + path + ": " + cause);
+  }
+}

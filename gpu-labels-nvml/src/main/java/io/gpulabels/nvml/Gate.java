@@ -1,0 +1,97 @@
+package io.gpulabels.nvml;
+
+import io.gpulabels.nvml.Outcome.Cause;
+import io.gpulabels.nvml.Outcome.Failed;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets one pass at a time into an NVML library, and lets its caller leave at a deadline.
+ *
+ * <p>A native call cannot be interrupted, so each pass runs on a daemon thread, which is left
+ * behind if it sticks. Gates are static because the library is: two probes in one process share it.
+ */
+final class Gate {
+  private static final Map<String, Gate> BY_LIBRARY = new ConcurrentHashMap<>();
+
+  private final Semaphore turn = new Semaphore(1, true);
+  private volatile @Nullable Future<?> overdue;
+
+  private Gate() {}
+
+  static Gate of(String library) {
+    return BY_LIBRARY.computeIfAbsent(library, name -> new Gate());
+  }
+
+  /**
+   * Runs a pass unless an earlier one is stuck.
+   *
+   * @param deadline by {@link System#nanoTime}
+   * @param timeout the whole time that was allowed
+   */
+  Outcome run(Callable<Outcome> pass, long deadline, Duration timeout) {
+    try {
+      if (isStuck() || !turn.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+        return isStuck()
+            ? new Failed(Cause.FAILING, "an earlier NVML call timed out and has not returned")
+            : busy(timeout);
+      }
+      long allowed = deadline - System.nanoTime();
+      FutureTask<Outcome> task = new FutureTask<>(pass);
+      TimeUnit.NANOSECONDS.timedJoin(start(task), allowed);
+      if (task.isDone()) {
+        return task.get();
+      }
+      // A pass that spent most of its time in the queue proves nothing against the driver.
+      if (allowed < timeout.toNanos() / 2) {
+        return busy(timeout);
+      }
+      overdue = task;
+      return new Failed(Cause.FAILING, "NVML timed out after " + timeout.toMillis() + " ms");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return new Failed(Cause.NOT_ASKED, "interrupted while waiting for NVML");
+    } catch (ExecutionException e) {
+      return new Failed(Cause.NOT_ASKED, "reading NVML failed: " + e.getCause());
+    }
+  }
+
+  private boolean isStuck() {
+    Future<?> pass = overdue;
+    return pass != null && !pass.isDone();
+  }
+
+  private Thread start(Runnable task) {
+    Runnable thenLeave =
+        () -> {
+          task.run();
+          turn.release();
+        };
+    boolean started = false;
+    try {
+      Thread thread = new Thread(null, thenLeave, "gpu-labels-nvml", 0, false);
+      thread.setDaemon(true);
+      thread.start();
+      started = true;
+      return thread;
+    } finally {
+      if (!started) {
+        turn.release();
+      }
+    }
+  }
+
+  private static Outcome busy(Duration timeout) {
+    return new Failed(
+        Cause.NOT_ASKED,
+        "timed out after " + timeout.toMillis() + " ms behind another thread's NVML pass");
+  }
+}

@@ -1,0 +1,87 @@
+package io.gpulabels.nvml;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.gpulabels.spi.HostFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Lists the places where a host may keep NVML. */
+final class LibrarySearch {
+  static final String SONAME = "libnvidia-ml.so.1";
+
+  private static final List<String> LINES = lines();
+  private static final List<String> FOLDERS = entries("folder ");
+  private static final List<String> DRIVER_ROOTS = entries("root ");
+
+  private LibrarySearch() {}
+
+  /**
+   * Offers {@code attempt} what to pass to {@code dlopen}, best first, until it returns true. The
+   * bare name, which the loader resolves, is offered only on the process's own root.
+   */
+  static void search(HostFiles files, Predicate<String> attempt) {
+    if ((files.isProcessRoot() && attempt.test(SONAME)) || searchFolders(files, attempt)) {
+      return;
+    }
+    for (String root : DRIVER_ROOTS) {
+      try {
+        HostFiles driver = files.within(root);
+        if (Files.exists(driver.root()) && searchFolders(driver, attempt)) {
+          return;
+        }
+      } catch (IOException e) {
+        // A loop of links holds no library; the next root may.
+      }
+    }
+  }
+
+  /** Says where {@link #search} looks. */
+  static String places(HostFiles files) {
+    return (files.isProcessRoot() ? "on the loader's path or" : "under " + files.root())
+        + " in "
+        + String.join(", ", FOLDERS)
+        + ", nor in those under "
+        + String.join(" or ", DRIVER_ROOTS);
+  }
+
+  private static boolean searchFolders(HostFiles files, Predicate<String> attempt) {
+    for (String folder : FOLDERS) {
+      try {
+        Path library = files.resolve(folder + "/" + SONAME);
+        if (Files.exists(library) && attempt.test(library.toString())) {
+          return true;
+        }
+      } catch (IOException e) {
+        // A loop of links holds no library; the next folder may.
+      }
+    }
+    return false;
+  }
+
+  private static List<String> entries(String kind) {
+    String arch = System.getProperty("os.arch", "").replace("amd64", "x86_64");
+    List<String> entries = new ArrayList<>();
+    for (String line : LINES) {
+      if (line.startsWith(kind)) {
+        entries.add(line.substring(kind.length()).replace("ARCH", arch));
+      }
+    }
+    return List.copyOf(entries);
+  }
+
+  private static List<String> lines() {
+    try (InputStream in = LibrarySearch.class.getResourceAsStream("library-folders.txt")) {
+      return new String(requireNonNull(in).readAllBytes(), UTF_8).lines().toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

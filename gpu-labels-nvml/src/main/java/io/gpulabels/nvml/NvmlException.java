@@ -1,0 +1,47 @@
+package io.gpulabels.nvml;
+
+/** An NVML function returned something other than success. The codes are {@code nvmlReturn_t}'s. */
+final class NvmlException extends Exception {
+  static final int INVALID_ARGUMENT = 2;
+  static final int NOT_SUPPORTED = 3;
+  static final int NO_PERMISSION = 4;
+  static final int NOT_FOUND = 6;
+  static final int DRIVER_NOT_LOADED = 9;
+  static final int FUNCTION_NOT_FOUND = 13;
+  static final int GPU_IS_LOST = 15;
+  static final int RESET_REQUIRED = 16;
+  static final int BLOCKED_BY_SYSTEM = 17;
+  static final int STRUCT_VERSION_MISMATCH = 25;
+  static final int DEPRECATED = 26;
+
+  private static final long serialVersionUID = 1L;
+
+  private final int code;
+
+  NvmlException(String function, int code, String text) {
+    super(function + ": " + text + " (NVML error " + code + ")", null, false, false);
+    this.code = code;
+  }
+
+  boolean is(int expected) {
+    return code == expected;
+  }
+
+  /** Returns whether this version of the library cannot be asked the question. */
+  boolean isMissingFunction() {
+    return is(FUNCTION_NOT_FOUND) || is(STRUCT_VERSION_MISMATCH) || is(DEPRECATED);
+  }
+
+  /** Returns whether nothing more can be learnt from the GPU. */
+  boolean isLostGpu() {
+    return is(GPU_IS_LOST) || is(RESET_REQUIRED);
+  }
+
+  /** Returns whether the GPU or driver is at fault, rather than our rights or the library's age. */
+  boolean isFailure() {
+    return !(is(NO_PERMISSION)
+        || is(BLOCKED_BY_SYSTEM)
+        || is(NOT_SUPPORTED)
+        || isMissingFunction());
+  }
+}

@@ -1,0 +1,35 @@
+package io.gpulabels.nvml;
+
+import io.gpulabels.feature.Diagnostic;
+import io.gpulabels.feature.NvidiaDriver;
+import java.util.List;
+
+/** How one attempt to ask NVML ended. */
+sealed interface Outcome {
+  /**
+   * NVML listed its GPUs.
+   *
+   * @param gpus in NVML's order, the failing ones among them
+   */
+  record Listed(NvidiaDriver driver, List<GpuReading> gpus, List<Diagnostic> diagnostics)
+      implements Outcome {}
+
+  /** NVML said nothing about any GPU. */
+  record Failed(Cause cause, String message) implements Outcome {}
+
+  /** Why NVML said nothing. */
+  enum Cause {
+    /** There is no library. */
+    NO_LIBRARY,
+    /** This file is not a library that can be loaded; another may be. */
+    BAD_LIBRARY,
+    /** This JVM cannot call native code. */
+    NO_JNA,
+    /** The library finds no kernel driver. */
+    NOT_LOADED,
+    /** We could not ask, which says nothing of the driver's health. */
+    NOT_ASKED,
+    /** The driver is failing. */
+    FAILING
+  }
+}

@@ -1,0 +1,93 @@
+package io.gpulabels.nvml;
+
+import io.gpulabels.feature.Diagnostic;
+import io.gpulabels.feature.Fact;
+import io.gpulabels.feature.NvidiaDriver;
+import io.gpulabels.nvml.Outcome.Cause;
+import io.gpulabels.nvml.Outcome.Failed;
+import io.gpulabels.nvml.Outcome.Listed;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One pass over one library: load, initialise, read, shut down, unload. */
+final class Session {
+  private interface Query {
+    String ask() throws NvmlException;
+  }
+
+  private Session() {}
+
+  static Outcome run(String nameOrPath, boolean wantsUuid) {
+    try {
+      // By name, so that this class still loads where JNA's jar is missing.
+      Class.forName("com.sun.jna.Native");
+    } catch (ClassNotFoundException
+        | Error e) { // JNA throws a bare Error for a stub of another version.
+      return new Failed(
+          Cause.NO_JNA,
+          "JNA cannot load its native stub, so NVML cannot be called. If the temporary folder is"
+              + " read-only or mounted noexec, set jna.tmpdir to one that is not. Cause: "
+              + e);
+    }
+    NvmlLibrary library;
+    try {
+      library = new NvmlLibrary(nameOrPath);
+    } catch (UnsatisfiedLinkError e) {
+      // JNA lists each of its attempts on a line, after a heading. The first is dlopen's own word.
+      String cause = String.valueOf(e.getMessage()).lines().limit(2).reduce("", (a, b) -> b);
+      return new Failed(Cause.BAD_LIBRARY, "cannot load " + nameOrPath + ": " + cause);
+    }
+    try (library) {
+      return read(new Nvml(library), wantsUuid);
+    } catch (NvmlException e) {
+      return new Failed(causeOf(e), nameOrPath + ": " + e.getMessage());
+    }
+  }
+
+  private static Outcome read(Nvml nvml, boolean wantsUuid) throws NvmlException {
+    List<Diagnostic> diagnostics = new ArrayList<>();
+    List<GpuReading> gpus = new ArrayList<>();
+    NvidiaDriver driver;
+    nvml.init();
+    try {
+      int count = nvml.deviceCount();
+      driver =
+          new NvidiaDriver(
+              version(nvml::driverVersion, diagnostics), version(nvml::cudaVersion, diagnostics));
+      GpuReader reader = new GpuReader(nvml, wantsUuid, diagnostics);
+      for (int index = 0; index < count; index++) {
+        gpus.add(reader.read(index));
+      }
+    } finally {
+      try {
+        nvml.shutdown();
+      } catch (NvmlException e) {
+        diagnostics.add(Diagnostic.fault(NvmlProbe.NAME, String.valueOf(e.getMessage())));
+      }
+    }
+    return new Listed(driver, gpus, diagnostics);
+  }
+
+  private static Fact<String> version(Query query, List<Diagnostic> diagnostics) {
+    try {
+      return Fact.known(query.ask());
+    } catch (NvmlException e) {
+      if (e.is(NvmlException.NOT_SUPPORTED)) {
+        return Fact.absent();
+      }
+      String reason = String.valueOf(e.getMessage());
+      diagnostics.add(Diagnostic.fault(NvmlProbe.NAME, reason));
+      return Fact.unknown(reason);
+    }
+  }
+
+  private static Cause causeOf(NvmlException e) {
+    if (e.isMissingFunction()) {
+      return Cause.BAD_LIBRARY;
+    }
+    if (e.is(NvmlException.DRIVER_NOT_LOADED)) {
+      return Cause.NOT_LOADED;
+    }
+    return e.isFailure() ? Cause.FAILING : Cause.NOT_ASKED;
+  }
+}

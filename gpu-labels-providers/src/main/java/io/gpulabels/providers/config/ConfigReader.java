@@ -1,0 +1,92 @@
+package io.gpulabels.providers.config;
+
+import io.gpulabels.label.Label;
+import io.gpulabels.providers.internal.Element;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads the device plugin's config as the plugin does, so that labels match what it offers. */
+final class ConfigReader {
+  private static final String PREFIX = "nvidia.com/";
+  private static final String RENAME = "renameByDefault";
+  private static final List<String> SECTIONS =
+      List.of("version", "flags", "sharing", "resources", "imex");
+
+  private ConfigReader() {}
+
+  static DevicePluginConfig read(Element document) {
+    requireConfig(document);
+    DevicePluginConfig config = DevicePluginConfig.defaults();
+    Optional<Element> flags = document.find("flags");
+    Optional<Element> strategy = flags.flatMap(block -> block.find("migStrategy"));
+    if (strategy.isPresent()) {
+      config = config.withMigStrategy(strategy.get().as(name -> MigStrategy.parse(name.text())));
+    }
+    Optional<Element> machineTypeFile =
+        flags.flatMap(block -> block.find("gfd")).flatMap(gfd -> gfd.find("machineTypeFile"));
+    if (machineTypeFile.isPresent()) {
+      DevicePluginConfig before = config;
+      config = machineTypeFile.get().as(path -> before.withMachineTypeFile(path.text()));
+    }
+    return config.withSharing(
+        document.find("sharing").map(ConfigReader::sharing).orElse(Sharing.NONE));
+  }
+
+  /** Unknown keys are ignored, so the wrong file would otherwise pass as one that sets nothing. */
+  private static void requireConfig(Element document) {
+    Set<String> keys = document.fields().keySet();
+    if (!keys.isEmpty()
+        && keys.stream().noneMatch(key -> SECTIONS.contains(key.toLowerCase(Locale.ROOT)))) {
+      throw document.error(
+          document.find("kind").isPresent()
+              ? "this is a Kubernetes object; give the device plugin's config that is inside it"
+              : "not a device plugin config: it has none of " + String.join(", ", SECTIONS));
+    }
+    Optional<Element> version = document.find("version");
+    if (version.isPresent() && !version.get().text().strip().matches("(?i)(v1)?")) {
+      throw version.get().expected("v1");
+    }
+  }
+
+  private static Sharing sharing(Element sharing) {
+    Optional<Sharing> timeSlicing =
+        sharing.find("timeSlicing").map(block -> block(block, Sharing.Strategy.TIME_SLICING));
+    Optional<Sharing> mps = sharing.find("mps").map(block -> block(block, Sharing.Strategy.MPS));
+    return mps.or(() -> timeSlicing).orElse(Sharing.NONE);
+  }
+
+  private static Sharing block(Element block, Sharing.Strategy strategy) {
+    Map<String, Integer> replicas = new HashMap<>();
+    Element resources = block.require("resources");
+    for (Element resource : resources.items()) {
+      if (!resource.isNull()) {
+        Element count = resource.require("replicas");
+        if (count.intValue() < 2) {
+          throw count.expected("2 or more");
+        }
+        replicas.putIfAbsent(resourceName(resource.require("name")), count.intValue());
+      }
+    }
+    if (replicas.isEmpty()) {
+      throw resources.error("resources is empty: list one, or remove the block");
+    }
+    Optional<Element> rename = block.find(RENAME).filter(Element::booleanValue);
+    if (rename.isPresent() && !block.fields().containsKey(RENAME)) {
+      throw rename.get().error("the device plugin ignores this key unless it is spelt " + RENAME);
+    }
+    return new Sharing(strategy, rename.isPresent(), replicas);
+  }
+
+  private static String resourceName(Element element) {
+    String name = element.text().strip().toLowerCase(Locale.ROOT);
+    String full = name.startsWith(PREFIX) ? name : PREFIX + name;
+    if (!Label.isLegalKey(full)) {
+      throw element.expected("a resource such as nvidia.com/gpu or nvidia.com/mig-1g.10gb");
+    }
+    return full;
+  }
+}

@@ -1,0 +1,96 @@
+package io.gpulabels.providers.host;
+
+import io.gpulabels.feature.Fact;
+import io.gpulabels.feature.Host;
+import io.gpulabels.providers.config.DevicePluginConfig;
+import io.gpulabels.spi.HostFiles;
+import io.gpulabels.spi.ProbeContext;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads what a machine says of itself: DMI, os-release and the boot id. */
+final class HostReader {
+  private static final String DMI = "/sys/class/dmi/id/";
+
+  // Serial numbers and the product UUID are left out: they identify a machine, and snapshots
+  // travel.
+  private static final List<String> DMI_FILES =
+      List.of(
+          "bios_date",
+          "bios_vendor",
+          "bios_version",
+          "board_asset_tag",
+          "board_name",
+          "board_vendor",
+          "board_version",
+          "chassis_asset_tag",
+          "chassis_type",
+          "chassis_vendor",
+          "chassis_version",
+          "product_family",
+          "product_name",
+          "product_sku",
+          "product_version",
+          "sys_vendor");
+
+  // Bottlerocket's host containers have an os-release of their own, and the host's as the first.
+  private static final List<String> OS_RELEASE_FILES =
+      List.of("/etc/bottlerocket-release", "/etc/os-release", "/usr/lib/os-release");
+
+  private HostReader() {}
+
+  static Host read(ProbeContext context) {
+    HostFiles files = context.files();
+    String machineFile = DevicePluginConfig.in(context.options()).machineTypeFile();
+    return Host.builder()
+        .machine(machineFile.isEmpty() ? Fact.absent() : files.text(machineFile))
+        .bootId(files.text("/proc/sys/kernel/random/boot_id"))
+        .dmi(context.wants(Host.DMI_FEATURE) ? dmi(files) : Fact.unread())
+        .osRelease(context.wants(Host.OS_RELEASE_FEATURE) ? osRelease(files) : Fact.unread())
+        .build();
+  }
+
+  private static Fact<Map<String, String>> dmi(HostFiles files) {
+    Map<String, String> dmi = new HashMap<>();
+    for (String name : DMI_FILES) {
+      Fact<String> text = files.text(DMI + name);
+      if (text.isUnknown()) {
+        return Fact.unknown(text.reason());
+      }
+      text.value().ifPresent(value -> dmi.put(name, value));
+    }
+    return dmi.isEmpty() ? Fact.absent() : Fact.known(dmi);
+  }
+
+  private static Fact<Map<String, String>> osRelease(HostFiles files) {
+    for (String file : OS_RELEASE_FILES) {
+      Fact<String> text = files.text(file);
+      if (!text.isAbsent()) {
+        return text.map(HostReader::entries);
+      }
+    }
+    return Fact.absent();
+  }
+
+  private static Map<String, String> entries(String osRelease) {
+    Map<String, String> entries = new HashMap<>();
+    for (String line : osRelease.lines().map(String::strip).toList()) {
+      int equals = line.indexOf('=');
+      if (equals > 0 && !line.startsWith("#")) {
+        entries.put(line.substring(0, equals), unquote(line.substring(equals + 1)));
+      }
+    }
+    return entries;
+  }
+
+  private static String unquote(String value) {
+    for (String quote : List.of("\"", "'")) {
+      if (value.length() > 1 && value.startsWith(quote) && value.endsWith(quote)) {
+        String inner = value.substring(1, value.length() - 1);
+        return quote.equals("'") ? inner : inner.replaceAll("\\\\([\"\\\\$`])", "$1");
+      }
+    }
+    return value;
+  }
+}

@@ -1,0 +1,131 @@
+package io.gpulabels.providers.host;
+
+import io.gpulabels.feature.Fact;
+import io.gpulabels.feature.Gpu;
+import io.gpulabels.providers.catalog.ModelTable;
+import io.gpulabels.providers.catalog.ModelTable.Kind;
+import io.gpulabels.providers.catalog.ModelTable.Row;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Works out one GPU's model, nominal memory and fraction from its id, name and measured memory. */
+final class Identification {
+  private static final Pattern VGPU_PROFILE = Pattern.compile("-(\\d{1,4})[ABCQ]$");
+  // ECC and firmware take up to an eighth of the nominal size, and makers round down a little.
+  private static final double LEAST_SHARE = 0.85;
+  private static final double GREATEST_SHARE = 1.05;
+
+  private final Gpu gpu;
+  private final Optional<Double> measuredGb;
+  private final String nameAsModel;
+
+  /** The rows of the GPU's model. */
+  private final List<Row> rows;
+
+  /** The one row that the id or name settles on. */
+  private final Optional<Row> row;
+
+  Identification(Gpu gpu) {
+    this.gpu = gpu;
+    measuredGb = gpu.memoryMiB().value().map(mib -> mib / 1024.0);
+    nameAsModel = gpu.productName().value().map(ModelTable::modelIn).orElse("");
+    // The DGX display card shares its id with a real GPU, so a name, once there, decides.
+    Optional<Row> byId =
+        gpu.pci()
+            .value()
+            .flatMap(pci -> ModelTable.byId(gpu.vendor(), pci))
+            .filter(match -> match.kind() != Kind.DISPLAY || !gpu.productName().isKnown());
+    List<Row> byName = ModelTable.byModel(gpu.vendor(), nameAsModel);
+    if (byName.isEmpty()) {
+      row = byId;
+      rows =
+          byId.flatMap(Row::model)
+              .map(model -> ModelTable.byModel(gpu.vendor(), model))
+              .orElse(byName);
+    } else {
+      row =
+          byId.filter(byName::contains)
+              .or(() -> byName.stream().filter(only -> byName.size() == 1).findAny());
+      rows = byName;
+    }
+  }
+
+  boolean isListed() {
+    return !rows.isEmpty();
+  }
+
+  /** Returns the derived facts, under the GPU's id. */
+  Gpu facts() {
+    Gpu.Builder facts = Gpu.builder(gpu.vendor(), gpu.id()).model(model());
+    if (gpu.productName().isKnown()) {
+      facts.displayOnly(Fact.known(row.filter(match -> match.kind() == Kind.DISPLAY).isPresent()));
+    }
+    Matcher profile = VGPU_PROFILE.matcher(gpu.productName().value().orElse("").strip());
+    if (profile.find()) {
+      slice(facts, Math.max(1, Integer.parseInt(profile.group(1))), true);
+    } else if (!maybeSlice()) {
+      facts.fraction(Fact.absent()).nominalMemoryGb(wholeMemory());
+    } else if (measuredGb.isPresent()) {
+      slice(facts, measuredGb.get(), false);
+    } else {
+      facts.nominalMemoryGb(Fact.unknown(gpu.fraction().reason()));
+    }
+    return facts.build();
+  }
+
+  private Fact<String> model() {
+    if (isListed()) {
+      return Fact.known(rows.get(0).model().orElseThrow());
+    }
+    return nameAsModel.isEmpty()
+        ? Fact.unknown("the model table does not name it, and no driver has")
+        : Fact.known(nameAsModel);
+  }
+
+  /** A vGPU's name would show its profile, so a plain name clears a mere suspicion. */
+  private boolean maybeSlice() {
+    boolean suspected = gpu.fraction().isUnknown() && !gpu.fraction().isUnread();
+    return suspected && (gpu.vgpu().isKnown() || !gpu.productName().isKnown());
+  }
+
+  /** GPUs are cut into equal parts, so the fraction is one over a whole number. */
+  private void slice(Gpu.Builder facts, double gb, boolean exact) {
+    Optional<Integer> whole = row.flatMap(Row::memoryGb);
+    if (whole.isEmpty()) {
+      facts
+          .fraction(Fact.unknown("the size of the whole GPU is not known"))
+          .nominalMemoryGb(Fact.known(rounded(gb)));
+      return;
+    }
+    int parts = rounded(whole.get() / gb);
+    facts
+        .fraction(parts == 1 ? Fact.absent() : Fact.known(1.0 / parts))
+        .nominalMemoryGb(Fact.known(rounded(exact ? gb : whole.get() / (double) parts)));
+  }
+
+  private Fact<Integer> wholeMemory() {
+    if (measuredGb.isPresent()) {
+      double gb = measuredGb.get();
+      return Fact.known(
+          rows.stream()
+              .flatMap(size -> size.memoryGb().stream())
+              .filter(size -> gb >= size * LEAST_SHARE && gb <= size * GREATEST_SHARE)
+              .min(Comparator.comparingDouble(size -> Math.abs(size - gb)))
+              .orElse(rounded(gb)));
+    }
+    Optional<Integer> listed = row.flatMap(Row::memoryGb);
+    if (listed.isPresent()) {
+      return Fact.known(listed.get());
+    }
+    return gpu.memoryMiB().isAbsent()
+        ? Fact.absent()
+        : Fact.unknown("the model table does not give its memory, and no driver has");
+  }
+
+  private static int rounded(double amount) {
+    return (int) Math.max(1, Math.min(Integer.MAX_VALUE, Math.round(amount)));
+  }
+}

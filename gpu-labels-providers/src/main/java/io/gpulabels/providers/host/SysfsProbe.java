@@ -1,0 +1,36 @@
+package io.gpulabels.providers.host;
+
+import io.gpulabels.feature.Features;
+import io.gpulabels.spi.HardwareProbe;
+import io.gpulabels.spi.ProbeContext;
+
+/**
+ * Finds NVIDIA, AMD and Intel GPUs on the PCI bus, before any driver runs, and reads DMI and
+ * os-release. It needs privilege only to tell a vGPU. Named {@code sysfs}, with priority -300.
+ *
+ * <p>BMC displays, NVSwitches, audio functions, the host's own SR-IOV virtual functions and
+ * integrated graphics are not GPUs here.
+ */
+public final class SysfsProbe implements HardwareProbe {
+  static final String NAME = "sysfs";
+
+  /** Makes a probe. */
+  public SysfsProbe() {}
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public int priority() {
+    return -300;
+  }
+
+  @Override
+  public Features probe(ProbeContext context) {
+    Features.Builder features = Features.builder().host(HostReader.read(context));
+    new PciScan(context.files(), features).run();
+    return features.build();
+  }
+}

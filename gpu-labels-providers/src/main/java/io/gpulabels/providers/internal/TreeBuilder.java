@@ -1,0 +1,113 @@
+package io.gpulabels.providers.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.gpulabels.providers.internal.Element.Place;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Assembles {@link Element}s from a parser's events, without recursion and within limits. */
+final class TreeBuilder {
+  static final int MAX_DEPTH = 64;
+  static final int MAX_ELEMENTS = 1_000_000;
+
+  private static final class Open {
+    private final Place place;
+    private final String name;
+    private final @Nullable Map<String, Element> fields;
+    private final List<Element> items = new ArrayList<>();
+    private @Nullable String key;
+
+    Open(Place place, String name, @Nullable Map<String, Element> fields) {
+      this.place = place;
+      this.name = name;
+      this.fields = fields;
+    }
+  }
+
+  private final Deque<Open> open = new ArrayDeque<>();
+  private final List<Element> documents = new ArrayList<>();
+  private int elements;
+
+  /** Returns the documents that hold something. */
+  List<Element> documents() {
+    return documents;
+  }
+
+  boolean awaitsKey() {
+    Open parent = open.peek();
+    return parent != null && parent.fields != null && parent.key == null;
+  }
+
+  void key(Place place, String key) {
+    Open parent = open.element();
+    if (requireNonNull(parent.fields).containsKey(key)) {
+      throw place.error(key + " is given twice");
+    }
+    parent.key = key;
+  }
+
+  Element scalar(Place place, @Nullable String text) {
+    return add(place, new Element(place, nextName(), text, null, null));
+  }
+
+  void start(Place place, boolean mapping) {
+    if (open.size() == MAX_DEPTH) {
+      throw place.error("nested more than " + MAX_DEPTH + " deep");
+    }
+    open.push(new Open(place, nextName(), mapping ? new LinkedHashMap<>() : null));
+  }
+
+  /** Ends the innermost list or mapping. A mapping takes in YAML's merge key, {@code <<}. */
+  Element end(boolean merging) {
+    Open done = open.pop();
+    Element merged = merging && done.fields != null ? done.fields.remove("<<") : null;
+    if (merged != null) {
+      for (Element source : merged.isList() ? merged.items() : List.of(merged)) {
+        count(done.place, source.fields().size());
+        source.fields().forEach(requireNonNull(done.fields)::putIfAbsent);
+      }
+    }
+    List<Element> items = done.fields == null ? done.items : null;
+    return add(done.place, new Element(done.place, done.name, null, items, done.fields));
+  }
+
+  /** Adds a finished element. An alias adds the same one again, so nothing is ever expanded. */
+  Element add(Place place, Element element) {
+    count(place, 1);
+    Open parent = open.peek();
+    if (parent == null) {
+      if (!element.isNull()) {
+        documents.add(element);
+      }
+    } else if (parent.fields == null) {
+      parent.items.add(element);
+    } else if (parent.key == null) {
+      throw place.error("a key must be plain text");
+    } else {
+      parent.fields.put(parent.key, element);
+      parent.key = null;
+    }
+    return element;
+  }
+
+  private void count(Place place, int more) {
+    elements += more;
+    if (elements > MAX_ELEMENTS) {
+      throw place.error("more than " + MAX_ELEMENTS + " values");
+    }
+  }
+
+  private String nextName() {
+    Open parent = open.peek();
+    if (parent == null) {
+      return "the document";
+    }
+    return parent.key != null ? parent.key : "an item";
+  }
+}

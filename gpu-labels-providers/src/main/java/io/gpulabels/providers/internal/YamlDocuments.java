@@ -1,0 +1,92 @@
+package io.gpulabels.providers.internal;
+
+import io.gpulabels.BadInputException;
+import io.gpulabels.providers.internal.Element.Place;
+import java.io.ByteArrayInputStream;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.CollectionEndEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.MappingStartEvent;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.parser.ParserImpl;
+import org.snakeyaml.engine.v2.scanner.StreamReader;
+
+/** Reads YAML, and so JSON too. */
+final class YamlDocuments {
+  private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+
+  private final String file;
+  private final TreeBuilder tree = new TreeBuilder();
+  private final Map<String, Element> anchors = new HashMap<>();
+  private final Deque<NodeEvent> starts = new ArrayDeque<>();
+
+  private YamlDocuments(String file) {
+    this.file = file;
+  }
+
+  static List<Element> parse(String file, byte[] bytes) {
+    YamlDocuments reader = new YamlDocuments(file);
+    try {
+      LoadSettings settings = LoadSettings.builder().build();
+      Reader text = new YamlUnicodeReader(new ByteArrayInputStream(bytes));
+      new ParserImpl(settings, new StreamReader(settings, text)).forEachRemaining(reader::accept);
+    } catch (MarkedYamlEngineException e) {
+      throw reader.place(e.getProblemMark()).error("not valid YAML or JSON: " + e.getProblem());
+    } catch (YamlEngineException e) {
+      throw new BadInputException(
+          file,
+          e.getCause() instanceof CharacterCodingException
+              ? "not valid text: save it as UTF-8"
+              : "not valid YAML or JSON in UTF-8: " + e.getMessage());
+    }
+    return reader.tree.documents();
+  }
+
+  private void accept(Event event) {
+    Place place = place(event.getStartMark());
+    if (event instanceof ScalarEvent scalar) {
+      if (tree.awaitsKey()) {
+        tree.key(place, scalar.getValue());
+      } else {
+        boolean isNull = scalar.isPlain() && NULLS.contains(scalar.getValue());
+        anchor(scalar, tree.scalar(place, isNull ? null : scalar.getValue()));
+      }
+    } else if (event instanceof AliasEvent alias) {
+      Element target = anchors.get(alias.getAlias().getValue());
+      if (target == null) {
+        throw place.error("no finished anchor is named " + alias.getAlias().getValue());
+      }
+      tree.add(place, target);
+    } else if (event instanceof CollectionStartEvent start) {
+      starts.push(start);
+      tree.start(place, start instanceof MappingStartEvent);
+    } else if (event instanceof CollectionEndEvent) {
+      anchor(starts.pop(), tree.end(true));
+    }
+  }
+
+  private void anchor(NodeEvent event, Element element) {
+    event.getAnchor().ifPresent(anchor -> anchors.put(anchor.getValue(), element));
+  }
+
+  private Place place(Optional<Mark> mark) {
+    return mark.map(at -> new Place(file, at.getLine() + 1, at.getColumn() + 1))
+        .orElseGet(() -> new Place(file, 1, 1));
+  }
+}

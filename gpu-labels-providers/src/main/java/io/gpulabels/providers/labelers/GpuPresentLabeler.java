@@ -1,0 +1,41 @@
+package io.gpulabels.providers.labelers;
+
+import io.gpulabels.feature.Fact;
+import io.gpulabels.feature.Features;
+import io.gpulabels.feature.Vendor;
+import io.gpulabels.label.LabelerOutput;
+import io.gpulabels.spi.Labeler;
+import io.gpulabels.spi.Options;
+
+/**
+ * Gives {@code nvidia.com/gpu.present=true} where there is an NVIDIA GPU, with or without a driver.
+ * It never says {@code false}. Named {@code gpu-present}, with priority -100.
+ */
+public final class GpuPresentLabeler implements Labeler {
+  /** Makes a labeler. */
+  public GpuPresentLabeler() {}
+
+  @Override
+  public String name() {
+    return "gpu-present";
+  }
+
+  @Override
+  public int priority() {
+    return -100;
+  }
+
+  @Override
+  public boolean reads(String feature) {
+    return false;
+  }
+
+  @Override
+  public LabelerOutput label(Features features, Options options) {
+    Fact<Boolean> present =
+        features.gpus(Vendor.NVIDIA).isEmpty()
+            ? features.gpuCount().flatMap(count -> Fact.absent())
+            : Fact.known(true);
+    return LabelerOutput.builder(name()).label(LabelKeys.GPU_PRESENT, present).build();
+  }
+}

@@ -1,0 +1,144 @@
+package io.gpulabels.providers.labelers;
+
+import io.gpulabels.feature.Fact;
+import io.gpulabels.feature.Features;
+import io.gpulabels.feature.Gpu;
+import io.gpulabels.feature.GpuState;
+import io.gpulabels.feature.Origin;
+import io.gpulabels.feature.Vendor;
+import io.gpulabels.label.Label;
+import io.gpulabels.label.LabelerOutput;
+import io.gpulabels.providers.config.DevicePluginConfig;
+import io.gpulabels.spi.Labeler;
+import io.gpulabels.spi.Options;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Gives the {@code gpulabels.io/*} labels of {@link LabelKeys}, which mean the same for every
+ * vendor, before and after the driver. A machine without GPUs gets none. Named {@code summary},
+ * with priority -100.
+ */
+public final class SummaryLabeler implements Labeler {
+  private static final Fact<String> MIXED = Fact.known("mixed");
+
+  /** Makes a labeler. */
+  public SummaryLabeler() {}
+
+  @Override
+  public String name() {
+    return "summary";
+  }
+
+  @Override
+  public int priority() {
+    return -100;
+  }
+
+  @Override
+  public boolean reads(String feature) {
+    return false;
+  }
+
+  @Override
+  public LabelerOutput label(Features features, Options options) {
+    LabelerOutput.Builder out = LabelerOutput.builder(name());
+    List<Gpu> gpus = features.gpus();
+    if (features.gpuCount().isUnknown()) {
+      // Each of these speaks of all the GPUs, so one that was missed could make any of them wrong.
+      out.undetermined(LabelKeys.OURS + "*", features.gpuCount().reason());
+    } else if (!gpus.isEmpty()) {
+      out.label(
+          LabelKeys.VENDOR,
+          Facts.shared(gpus.stream().map(gpu -> gpu.vendor().id()).toList(), MIXED));
+      out.label(LabelKeys.COUNT, features.gpuCount());
+      models(gpus, out);
+      out.label(LabelKeys.MEMORY_GB, Facts.least(gpus, Gpu::nominalMemoryGb));
+      out.label(LabelKeys.FRACTION, Facts.least(gpus, Gpu::fraction).map(SummaryLabeler::decimal));
+      out.label(LabelKeys.UNIT, Units.of(features, DevicePluginConfig.in(options)));
+      if (features.origin() == Origin.HOST) {
+        out.label(LabelKeys.STATE, state(gpus, out).map(SummaryLabeler::spelling));
+        out.label(LabelKeys.MIG, migLayout(features));
+      }
+    }
+    return out.build();
+  }
+
+  private static void models(List<Gpu> gpus, LabelerOutput.Builder out) {
+    Map<String, Integer> counts = new HashMap<>();
+    for (Gpu gpu : gpus) {
+      gpu.model().value().ifPresent(model -> counts.merge(Label.toValue(model), 1, Integer::sum));
+    }
+    Fact<List<String>> models = Facts.all(gpus, gpu -> gpu.model().map(Label::toValue));
+    out.label(
+        LabelKeys.MODEL,
+        counts.size() > 1 ? MIXED : models.flatMap(all -> Facts.shared(all, MIXED)));
+    if (models.isUnknown()) {
+      out.undetermined(LabelKeys.COUNT + ".*", models.reason());
+    } else if (counts.size() > 1) {
+      counts.forEach((model, count) -> out.label(LabelKeys.countOf(model), count.toString()));
+    }
+  }
+
+  private static Fact<GpuState> state(List<Gpu> gpus, LabelerOutput.Builder out) {
+    Set<Vendor> driven = new HashSet<>();
+    gpus.stream()
+        .filter(gpu -> gpu.state().is(GpuState.READY))
+        .forEach(gpu -> driven.add(gpu.vendor()));
+    boolean degraded = false;
+    for (Gpu gpu : gpus) {
+      degraded |= gpu.state().is(GpuState.DEGRADED);
+      if (gpu.state().is(GpuState.NO_DRIVER) && driven.contains(gpu.vendor())) {
+        out.fault(gpu.id() + " has no driver, though other " + gpu.vendor() + " GPUs do");
+        degraded = true;
+      }
+    }
+    if (degraded) {
+      return Fact.known(GpuState.DEGRADED);
+    }
+    return Facts.all(gpus, Gpu::state)
+        .flatMap(
+            states ->
+                states.contains(GpuState.NO_DRIVER)
+                    ? Fact.known(GpuState.NO_DRIVER)
+                    : Facts.shared(states, Fact.known(GpuState.READY)));
+  }
+
+  private static Fact<String> migLayout(Features features) {
+    DriverView view = DriverView.of(features);
+    if (view.gpus().isEmpty()) {
+      return features.gpus(Vendor.NVIDIA).stream()
+              .allMatch(gpu -> gpu.state().is(GpuState.PASSTHROUGH))
+          ? Fact.absent()
+          : Fact.unknown("no NVIDIA GPU has a working driver");
+    }
+    List<Gpu> capable = view.gpus().stream().filter(gpu -> !gpu.migMode().isAbsent()).toList();
+    if (capable.isEmpty()) {
+      return Fact.absent();
+    }
+    return view.anyMigOn()
+        .flatMap(
+            on -> {
+              if (!on) {
+                return Fact.known("disabled");
+              }
+              Fact<String> profile = view.uniformProfile(capable);
+              return profile.isAbsent() ? MIXED : profile.map(name -> "all-" + name);
+            });
+  }
+
+  private static String spelling(GpuState state) {
+    return state.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  private static String decimal(double fraction) {
+    return Label.toValue(
+        new BigDecimal(fraction, new MathContext(6)).stripTrailingZeros().toPlainString());
+  }
+}

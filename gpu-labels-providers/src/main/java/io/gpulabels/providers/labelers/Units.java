@@ -1,0 +1,88 @@
+package io.gpulabels.providers.labelers;
+
+import io.gpulabels.feature.Fact;
+import io.gpulabels.feature.Features;
+import io.gpulabels.feature.Gpu;
+import io.gpulabels.feature.GpuState;
+import io.gpulabels.feature.Vendor;
+import io.gpulabels.providers.config.DevicePluginConfig;
+import io.gpulabels.providers.config.MigStrategy;
+import io.gpulabels.providers.config.Sharing;
+import java.util.List;
+
+/** Says what a Pod gets when it asks for one of a node's GPUs. */
+final class Units {
+  private static final String WHOLE = "whole";
+  private static final String FRACTION = "fraction";
+  private static final String MIG = "mig";
+  private static final String SHARED = "shared";
+  private static final List<String> LEAST_FIRST = List.of(SHARED, MIG, FRACTION, WHOLE);
+
+  private Units() {}
+
+  /** Where GPUs differ, the unit is the least that a Pod might get. */
+  static Fact<String> of(Features features, DevicePluginConfig config) {
+    DriverView view = DriverView.of(features);
+    Fact<String> nvidia = view.gpus().isEmpty() ? Fact.absent() : ofNvidia(view, config);
+    List<Gpu> others =
+        features.gpus().stream()
+            .filter(gpu -> !gpu.vendor().equals(Vendor.NVIDIA) && isOffered(gpu))
+            .toList();
+    Fact<String> rest = others.isEmpty() ? Fact.absent() : wholeOrFraction(others);
+    if (nvidia.isUnknown() || rest.isUnknown()) {
+      return nvidia.isUnknown() ? nvidia : rest;
+    }
+    for (String unit : LEAST_FIRST) {
+      if (nvidia.is(unit) || rest.is(unit)) {
+        return Fact.known(unit);
+      }
+    }
+    return features.gpus().stream().allMatch(gpu -> gpu.state().is(GpuState.PASSTHROUGH))
+        ? Fact.absent()
+        : Fact.unknown("no GPU has a working driver");
+  }
+
+  private static boolean isOffered(Gpu gpu) {
+    return !gpu.state().is(GpuState.PASSTHROUGH) && !gpu.state().is(GpuState.NO_DRIVER);
+  }
+
+  private static Fact<String> ofNvidia(DriverView view, DevicePluginConfig config) {
+    Sharing sharing = config.sharing();
+    boolean gpuShared = sharing.replicasOf(DriverView.GPU_RESOURCE) > 1;
+    if (config.migStrategy() == MigStrategy.MIXED) {
+      // Whole GPUs have the GPU resource to themselves. Only without them do MIG devices count.
+      return view.anyMigOff()
+          .flatMap(
+              someWhole -> {
+                if (someWhole) {
+                  return gpuShared ? Fact.known(SHARED) : wholeOrFraction(view.gpus());
+                }
+                return sharing.replicas().isEmpty()
+                    ? Fact.known(MIG)
+                    : ofMigResources(view, sharing);
+              });
+    }
+    if (gpuShared) {
+      return Fact.known(SHARED);
+    }
+    return view.anyMigOn().flatMap(on -> on ? Fact.known(MIG) : wholeOrFraction(view.gpus()));
+  }
+
+  private static Fact<String> ofMigResources(DriverView view, Sharing sharing) {
+    return view.migDevices()
+        .map(
+            devices ->
+                devices.stream()
+                        .map(DriverView::resourceOf)
+                        .anyMatch(sharing.replicas()::containsKey)
+                    ? SHARED
+                    : MIG);
+  }
+
+  private static Fact<String> wholeOrFraction(List<Gpu> gpus) {
+    if (gpus.stream().anyMatch(gpu -> gpu.partitioned().is(true))) {
+      return Fact.known(FRACTION);
+    }
+    return Facts.any(gpus, Gpu::fraction, fraction -> true).map(some -> some ? FRACTION : WHOLE);
+  }
+}

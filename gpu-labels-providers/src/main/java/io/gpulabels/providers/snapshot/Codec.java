@@ -1,0 +1,78 @@
+package io.gpulabels.providers.snapshot;
+
+import io.gpulabels.providers.internal.Element;
+import io.gpulabels.providers.internal.Json;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/**
+ * One type's form in a snapshot, for writing and reading.
+ *
+ * @param writer gives what {@link Json#write} takes
+ */
+record Codec<T>(Function<T, Object> writer, Function<Element, T> reader) {
+  static final Codec<String> TEXT = new Codec<>(text -> text, Element::text);
+  static final Codec<Boolean> BOOLEAN = new Codec<>(flag -> flag, Element::booleanValue);
+  static final Codec<Integer> INT = new Codec<>(number -> number, Element::intValue);
+  static final Codec<Long> LONG = new Codec<>(number -> number, Element::longValue);
+  static final Codec<Double> DOUBLE = new Codec<>(number -> number, Element::doubleValue);
+  static final Codec<Map<String, String>> TEXTS = new Codec<>(map -> map, Codec::texts);
+
+  Object write(T value) {
+    return writer.apply(value);
+  }
+
+  T read(Element element) {
+    return element.as(reader);
+  }
+
+  Codec<List<T>> list() {
+    return new Codec<>(
+        values -> values.stream().map(writer).toList(),
+        list -> list.items().stream().map(this::read).toList());
+  }
+
+  /** Constants are written in lower case with dashes, as in {@code no-driver}. */
+  static <E extends Enum<E>> Codec<E> ofEnum(Class<E> type) {
+    List<E> constants = List.of(type.getEnumConstants());
+    List<String> names =
+        constants.stream()
+            .map(constant -> constant.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+            .toList();
+    return new Codec<>(
+        constant -> names.get(constants.indexOf(constant)),
+        element -> {
+          int index = names.indexOf(element.text().toLowerCase(Locale.ROOT));
+          if (index < 0) {
+            throw element.expected("one of " + String.join(", ", names));
+          }
+          return constants.get(index);
+        });
+  }
+
+  static <T> Codec<T> ofObject(
+      BiConsumer<T, ObjectWriter> writer, Function<ObjectReader, T> reader) {
+    return new Codec<>(
+        value -> {
+          ObjectWriter out = new ObjectWriter();
+          writer.accept(value, out);
+          return out.finish();
+        },
+        element -> {
+          ObjectReader in = new ObjectReader(element);
+          T value = reader.apply(in);
+          in.finish();
+          return value;
+        });
+  }
+
+  private static Map<String, String> texts(Element element) {
+    Map<String, String> texts = new HashMap<>();
+    element.fields().forEach((key, value) -> texts.put(key, value.text()));
+    return texts;
+  }
+}

@@ -1,0 +1,22 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The built-in probes and labelers, the device plugin's config, and snapshots. */
+@NullMarked
+module io.gpulabels.providers {
+  requires transitive io.gpulabels.api;
+  requires com.fasterxml.jackson.core;
+  requires org.snakeyaml.engine;
+
+  exports io.gpulabels.providers.config;
+  exports io.gpulabels.providers.host;
+  exports io.gpulabels.providers.labelers;
+  exports io.gpulabels.providers.snapshot;
+
+  provides io.gpulabels.spi.HardwareProbe with
+      io.gpulabels.providers.host.SysfsProbe,
+      io.gpulabels.providers.host.ModelProbe;
+  provides io.gpulabels.spi.Labeler with
+      io.gpulabels.providers.labelers.GfdLabeler,
+      io.gpulabels.providers.labelers.GpuPresentLabeler,
+      io.gpulabels.providers.labelers.SummaryLabeler;
+}
