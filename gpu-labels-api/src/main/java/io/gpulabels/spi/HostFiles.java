@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.gpulabels.feature.Fact;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -11,6 +12,7 @@ import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,11 +28,12 @@ import org.jspecify.annotations.Nullable;
  * has followed, and so serves one pass. Thread-safe.
  */
 public final class HostFiles {
-  private static final int MAX_LINKS = 40;
+  private static final int MAX_DEPTH = 256;
+  private static final int SMALL_FILE_BYTES = 256;
   private static final int MAX_TEXT_BYTES = 1 << 20;
 
   private final Path root;
-  private final Map<Path, Path> followed = new ConcurrentHashMap<>();
+  private final Map<String, Path> resolvedPaths = new ConcurrentHashMap<>();
 
   HostFiles(Path root) {
     this.root = root.toAbsolutePath();
@@ -58,7 +61,7 @@ public final class HostFiles {
    * @throws IOException if links form a loop or cannot be read
    */
   public Path resolve(String path) throws IOException {
-    return isProcessRoot() ? root.resolve(path) : walk(root, path, 0);
+    return isProcessRoot() ? root.resolve(path) : resolve(path, 0);
   }
 
   /**
@@ -76,8 +79,16 @@ public final class HostFiles {
 
   /** Reads up to {@code limit} bytes of a file. Absent and unknown are as for {@link #text}. */
   public Fact<byte[]> bytes(String path, int limit) {
-    try (InputStream in = Files.newInputStream(resolve(path))) {
-      return Fact.known(in.readNBytes(limit));
+    try (InputStream in = open(path)) {
+      // Nearly every file is a few bytes, and a read of many would allocate kilobytes for each.
+      byte[] start = in.readNBytes(Math.min(limit, SMALL_FILE_BYTES));
+      if (start.length < SMALL_FILE_BYTES) {
+        return Fact.known(start);
+      }
+      ByteArrayOutputStream all = new ByteArrayOutputStream();
+      all.writeBytes(start);
+      all.writeBytes(in.readNBytes(limit - start.length));
+      return Fact.known(all.toByteArray());
     } catch (IOException e) {
       return failure(path, e);
     }
@@ -110,31 +121,51 @@ public final class HostFiles {
     }
   }
 
-  private Path walk(Path from, String path, int links) throws IOException {
-    Path at = path.startsWith("/") ? root : from;
-    for (String name : path.split("/", -1)) {
-      if (name.equals("..")) {
-        at = at.equals(root) ? root : requireNonNull(at.getParent());
-      } else if (!name.isEmpty() && !name.equals(".")) {
-        at = follow(at, at.resolve(name), links);
+  /** Few files are links, so it is cheaper to try than to look first. */
+  private InputStream open(String path) throws IOException {
+    int slash = path.lastIndexOf('/');
+    String name = path.substring(slash + 1);
+    if (!isProcessRoot() && slash > 0 && !name.equals("..")) {
+      Path file = resolve(path.substring(0, slash), 0).resolve(name);
+      try {
+        return Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS);
+      } catch (IOException e) {
+        if (e instanceof NoSuchFileException || !Files.isSymbolicLink(file)) {
+          throw e;
+        }
       }
     }
-    return at;
+    return Files.newInputStream(resolve(path));
   }
 
-  private Path follow(Path folder, Path entry, int links) throws IOException {
-    Path target = followed.get(entry);
-    if (target == null) {
-      if (links > MAX_LINKS) {
-        throw new FileSystemException(entry.toString(), null, "too many levels of symbolic links");
+  private Path resolve(String path, int depth) throws IOException {
+    Path resolved = path.isEmpty() ? root : resolvedPaths.get(path);
+    if (resolved == null) {
+      if (depth > MAX_DEPTH) {
+        throw new FileSystemException(path, null, "too many levels of symbolic links");
       }
-      target =
-          Files.isSymbolicLink(entry)
-              ? walk(folder, Files.readSymbolicLink(entry).toString(), links + 1)
-              : entry;
-      followed.put(entry, target);
+      int slash = path.lastIndexOf('/');
+      String folder = path.substring(0, Math.max(slash, 0));
+      resolved = step(folder, path.substring(slash + 1), depth + 1);
+      resolvedPaths.put(path, resolved);
     }
-    return target;
+    return resolved;
+  }
+
+  private Path step(String folder, String name, int depth) throws IOException {
+    Path at = resolve(folder, depth);
+    if (name.equals("..")) {
+      return at.equals(root) ? root : requireNonNull(at.getParent());
+    }
+    if (name.isEmpty() || name.equals(".")) {
+      return at;
+    }
+    Path entry = at.resolve(name);
+    if (!Files.isSymbolicLink(entry)) {
+      return entry;
+    }
+    String target = Files.readSymbolicLink(entry).toString();
+    return resolve(target.startsWith("/") ? target : folder + "/" + target, depth);
   }
 
   private static <T> Fact<T> failure(String path, @Nullable IOException e) {

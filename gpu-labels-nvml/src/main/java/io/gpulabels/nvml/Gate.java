@@ -2,15 +2,16 @@ package io.gpulabels.nvml;
 
 import io.gpulabels.nvml.Outcome.Cause;
 import io.gpulabels.nvml.Outcome.Failed;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,32 +21,32 @@ import org.jspecify.annotations.Nullable;
  * behind if it sticks. Gates are static because the library is: two probes in one process share it.
  */
 final class Gate {
-  private static final Map<String, Gate> BY_LIBRARY = new ConcurrentHashMap<>();
+  private static final Map<Path, Gate> BY_LIBRARY = new ConcurrentHashMap<>();
 
   private final Semaphore turn = new Semaphore(1, true);
+  private final LibraryLoader loader = new LibraryLoader();
   private volatile @Nullable Future<?> overdue;
 
   private Gate() {}
 
-  static Gate of(String library) {
-    return BY_LIBRARY.computeIfAbsent(library, name -> new Gate());
+  /**
+   * Returns the gate of a library, known by its own path or by the root that it is sought under.
+   */
+  static Gate of(Path libraryOrRoot) {
+    return BY_LIBRARY.computeIfAbsent(libraryOrRoot, path -> new Gate());
   }
 
-  /**
-   * Runs a pass unless an earlier one is stuck.
-   *
-   * @param deadline by {@link System#nanoTime}
-   * @param timeout the whole time that was allowed
-   */
-  Outcome run(Callable<Outcome> pass, long deadline, Duration timeout) {
+  /** Runs a pass unless an earlier one is stuck. */
+  Outcome run(Function<LibraryLoader, Outcome> pass, Duration timeout) {
+    long deadline = System.nanoTime() + timeout.toNanos();
     try {
-      if (isStuck() || !turn.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+      if (isStuck() || !turn.tryAcquire(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
         return isStuck()
             ? new Failed(Cause.FAILING, "an earlier NVML call timed out and has not returned")
             : busy(timeout);
       }
       long allowed = deadline - System.nanoTime();
-      FutureTask<Outcome> task = new FutureTask<>(pass);
+      FutureTask<Outcome> task = new FutureTask<>(() -> pass.apply(loader));
       TimeUnit.NANOSECONDS.timedJoin(start(task), allowed);
       if (task.isDone()) {
         return task.get();

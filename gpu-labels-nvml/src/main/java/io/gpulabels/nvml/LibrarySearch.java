@@ -27,20 +27,21 @@ final class LibrarySearch {
    * Offers {@code attempt} what to pass to {@code dlopen}, best first, until it returns true. The
    * bare name, which the loader resolves, is offered only on the process's own root.
    */
-  static void search(HostFiles files, Predicate<String> attempt) {
+  static boolean search(HostFiles files, Predicate<String> attempt) {
     if ((files.isProcessRoot() && attempt.test(SONAME)) || searchFolders(files, attempt)) {
-      return;
+      return true;
     }
     for (String root : DRIVER_ROOTS) {
       try {
         HostFiles driver = files.within(root);
         if (Files.exists(driver.root()) && searchFolders(driver, attempt)) {
-          return;
+          return true;
         }
       } catch (IOException e) {
         // A loop of links holds no library; the next root may.
       }
     }
+    return false;
   }
 
   /** Says where {@link #search} looks. */

@@ -21,7 +21,7 @@ sealed interface Outcome {
   enum Cause {
     /** There is no library. */
     NO_LIBRARY,
-    /** This file is not a library that can be loaded; another may be. */
+    /** There is a file, and it cannot be loaded or is not NVML. */
     BAD_LIBRARY,
     /** This JVM cannot call native code. */
     NO_JNA,

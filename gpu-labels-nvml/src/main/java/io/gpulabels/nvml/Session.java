@@ -9,7 +9,7 @@ import io.gpulabels.nvml.Outcome.Listed;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One pass over one library: load, initialise, read, shut down, unload. */
+/** One pass over one library: initialise, read, shut down. */
 final class Session {
   private interface Query {
     String ask() throws NvmlException;
@@ -17,30 +17,11 @@ final class Session {
 
   private Session() {}
 
-  static Outcome run(String nameOrPath, boolean wantsUuid) {
+  static Outcome run(NvmlLibrary library, boolean wantsUuid) {
     try {
-      // By name, so that this class still loads where JNA's jar is missing.
-      Class.forName("com.sun.jna.Native");
-    } catch (ClassNotFoundException
-        | Error e) { // JNA throws a bare Error for a stub of another version.
-      return new Failed(
-          Cause.NO_JNA,
-          "JNA cannot load its native stub, so NVML cannot be called. If the temporary folder is"
-              + " read-only or mounted noexec, set jna.tmpdir to one that is not. Cause: "
-              + e);
-    }
-    NvmlLibrary library;
-    try {
-      library = new NvmlLibrary(nameOrPath);
-    } catch (UnsatisfiedLinkError e) {
-      // JNA lists each of its attempts on a line, after a heading. The first is dlopen's own word.
-      String cause = String.valueOf(e.getMessage()).lines().limit(2).reduce("", (a, b) -> b);
-      return new Failed(Cause.BAD_LIBRARY, "cannot load " + nameOrPath + ": " + cause);
-    }
-    try (library) {
       return read(new Nvml(library), wantsUuid);
     } catch (NvmlException e) {
-      return new Failed(causeOf(e), nameOrPath + ": " + e.getMessage());
+      return new Failed(causeOf(e), library.name() + ": " + e.getMessage());
     }
   }
 
@@ -82,9 +63,6 @@ final class Session {
   }
 
   private static Cause causeOf(NvmlException e) {
-    if (e.isMissingFunction()) {
-      return Cause.BAD_LIBRARY;
-    }
     if (e.is(NvmlException.DRIVER_NOT_LOADED)) {
       return Cause.NOT_LOADED;
     }

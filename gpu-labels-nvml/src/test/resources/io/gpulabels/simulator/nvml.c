@@ -43,7 +43,7 @@ typedef struct { int gpu, code; char function[64]; } Fault;
 
 static Gpu gpus[MAX_GPUS];
 static Fault faults[MAX_FAULTS];
-static int gpu_count, fault_count, cuda_version, sessions;
+static int gpu_count, fault_count, cuda_version, sessions, unlogged;
 static char driver_version[80];
 static const u32 CI_PROFILE_SLICES[] = {1, 2, 3, 4, 7};
 
@@ -81,15 +81,15 @@ static const char *beside(char path[4096], const char *name) {
 }
 
 static int load(void) {
-  static struct timespec loaded;
+  static struct stat loaded;
   struct stat now;
   char path[4096], line[512];
   beside(path, "nvml.conf");
   if (stat(path, &now)) return DRIVER_NOT_LOADED;
-  if (!memcmp(&loaded, &now.st_mtim, sizeof loaded)) return OK;
+  if (loaded.st_ino == now.st_ino && !memcmp(&loaded.st_mtim, &now.st_mtim, sizeof now.st_mtim)) return OK;
   FILE *conf = fopen(path, "r");
   if (!conf) return DRIVER_NOT_LOADED;
-  loaded = now.st_mtim;
+  loaded = now;
   gpu_count = fault_count = 0;
   while (fgets(line, sizeof line, conf)) parse(line);
   fclose(conf);
@@ -97,7 +97,6 @@ static int load(void) {
 }
 
 static void record(const char *function) {
-  static int unlogged;
   char path[4096];
   int fd = unlogged ? -1 : open(beside(path, "calls.log"), O_WRONLY | O_APPEND);
   if ((unlogged = fd < 0)) return;
@@ -132,6 +131,7 @@ static int text(char *out, u32 size, const char *value) {
 }
 
 static int start(const char *function) {
+  unlogged = 0;
   record(function);
   int code = load();
   if (!code) code = injected(function, -1);

@@ -76,7 +76,7 @@ public class PassBenchmark {
     }
   }
 
-  /** Everything afresh: scan PCI, load and open NVML, read it, close and unload it, and label. */
+  /** Everything afresh: scan PCI, find and open NVML, read it, close it, and label. */
   @Benchmark
   public Labeling labelHost() {
     return labels.labelHost();

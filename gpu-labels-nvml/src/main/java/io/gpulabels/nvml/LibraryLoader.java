@@ -1,0 +1,81 @@
+package io.gpulabels.nvml;
+
+import static java.util.Objects.requireNonNull;
+
+import io.gpulabels.nvml.Outcome.Cause;
+import io.gpulabels.nvml.Outcome.Failed;
+import io.gpulabels.spi.HostFiles;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds and loads one host's NVML, for one thread at a time.
+ *
+ * <p>The library stays loaded until its file changes. Unloading it after each pass would be tidier,
+ * but driver 580 leaks an eventfd each time that it is loaded, and loading doubles the cost of a
+ * pass. A library that is loaded but shut down holds no device open.
+ */
+final class LibraryLoader {
+  private @Nullable NvmlLibrary loaded;
+  private @Nullable Failed failure;
+
+  /** Gives the library to {@code pass}, or says why there is none. */
+  Outcome with(HostFiles files, Optional<Path> given, Function<NvmlLibrary, Outcome> pass) {
+    if (loaded != null && !loaded.isCurrent()) {
+      replace(null);
+    }
+    failure = null;
+    if (given.isPresent()
+        ? load(given.get().toString())
+        : LibrarySearch.search(files, this::load)) {
+      return pass.apply(requireNonNull(loaded));
+    }
+    replace(null);
+    return failure != null
+        ? failure
+        : new Failed(
+            Cause.NO_LIBRARY, LibrarySearch.SONAME + " is not " + LibrarySearch.places(files));
+  }
+
+  private boolean load(String name) {
+    boolean bare = name.equals(LibrarySearch.SONAME);
+    // Asked for the bare name, the loader would hand back whatever is loaded under it already.
+    if (loaded != null && (bare || loaded.name().equals(name))) {
+      return loaded.name().equals(name);
+    }
+    try {
+      // By name, so that this class still works where JNA's jar is missing.
+      Class.forName("com.sun.jna.Native");
+    } catch (ClassNotFoundException
+        | Error e) { // JNA throws a bare Error for another version's stub.
+      failure =
+          new Failed(
+              Cause.NO_JNA,
+              "JNA cannot load its native stub, so NVML cannot be called. If the temporary folder"
+                  + " is read-only or mounted noexec, set jna.tmpdir to one that is not. Cause: "
+                  + e);
+      return false;
+    }
+    try {
+      replace(new NvmlLibrary(name));
+      return true;
+    } catch (UnsatisfiedLinkError e) {
+      if (failure == null && !bare) {
+        // JNA lists each of its attempts on a line, after a heading. The first is dlopen's own
+        // word.
+        String cause = String.valueOf(e.getMessage()).lines().limit(2).reduce("", (a, b) -> b);
+        failure = new Failed(Cause.BAD_LIBRARY, "cannot load " + name + ": " + cause);
+      }
+      return false;
+    }
+  }
+
+  private void replace(@Nullable NvmlLibrary library) {
+    if (loaded != null) {
+      loaded.unload();
+    }
+    loaded = library;
+  }
+}
