@@ -23,6 +23,8 @@ public final class HostCases {
           .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
           .build();
 
+  private static final JsonNode MODELS = resource("models.json");
+
   private HostCases() {}
 
   public static List<String> names() throws IOException, URISyntaxException {
@@ -52,7 +54,11 @@ public final class HostCases {
     }
   }
 
-  static JsonNode resource(String name) {
+  public static JsonNode model(String name) {
+    return MODELS.required(name);
+  }
+
+  private static JsonNode resource(String name) {
     try (InputStream in = HostCases.class.getResourceAsStream(name)) {
       return JSON.readTree(requireNonNull(in, name));
     } catch (IOException e) {

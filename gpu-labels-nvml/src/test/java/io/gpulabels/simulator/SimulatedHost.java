@@ -20,7 +20,6 @@ import java.util.stream.Stream;
 
 /** A host laid out under a folder: sysfs, procfs, os-release and a native NVML. */
 public final class SimulatedHost {
-  private static final JsonNode MODELS = HostCases.resource("models.json");
 
   private final Path root;
   private Path libraryFolder;
@@ -100,7 +99,7 @@ public final class SimulatedHost {
             String.format(
                 "%s:%02x:%02x.0",
                 entry.path("domain").asText("0000"), 0x0a + number % 240, number / 240));
-        device.setAll((ObjectNode) MODELS.required(entry.get("model").asText()));
+        device.setAll((ObjectNode) HostCases.model(entry.get("model").asText()));
         devices.add(device.setAll((ObjectNode) entry));
       }
     }

@@ -81,15 +81,15 @@ static const char *beside(char path[4096], const char *name) {
 }
 
 static int load(void) {
-  static struct stat loaded;
+  static struct stat seen;
   struct stat now;
   char path[4096], line[512];
   beside(path, "nvml.conf");
   if (stat(path, &now)) return DRIVER_NOT_LOADED;
-  if (loaded.st_ino == now.st_ino && !memcmp(&loaded.st_mtim, &now.st_mtim, sizeof now.st_mtim)) return OK;
+  if (seen.st_ino == now.st_ino && !memcmp(&seen.st_mtim, &now.st_mtim, sizeof now.st_mtim)) return OK;
   FILE *conf = fopen(path, "r");
   if (!conf) return DRIVER_NOT_LOADED;
-  loaded = now;
+  seen = now;
   gpu_count = fault_count = 0;
   while (fgets(line, sizeof line, conf)) parse(line);
   fclose(conf);
@@ -103,6 +103,8 @@ static void record(const char *function) {
   dprintf(fd, "%s\n", function);
   close(fd);
 }
+
+__attribute__((constructor)) static void loaded(void) { record("dlopen"); }
 
 static int injected(const char *function, int gpu) {
   for (Fault *f = faults; f < faults + fault_count; f++) {
