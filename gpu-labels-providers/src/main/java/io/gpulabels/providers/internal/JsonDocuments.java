@@ -39,7 +39,7 @@ final class JsonDocuments {
       }
     } catch (JsonProcessingException e) {
       // Jackson goes on to name its own settings, which mean nothing to a user.
-      String cause = e.getOriginalMessage().replaceFirst(" \\([^(]*\\[Source: .*", "");
+      String cause = e.getOriginalMessage().replaceFirst("( \\([^(]*\\[Source: |: enable `).*", "");
       throw place(file, e.getLocation()).error("not valid JSON: " + cause);
     } catch (IOException e) {
       throw new BadInputException(file, "not valid JSON in UTF-8: " + e.getMessage());

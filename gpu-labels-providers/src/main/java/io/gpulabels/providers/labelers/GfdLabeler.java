@@ -13,7 +13,6 @@ import io.gpulabels.label.LabelerOutput;
 import io.gpulabels.providers.config.DevicePluginConfig;
 import io.gpulabels.providers.config.MigStrategy;
 import io.gpulabels.providers.config.Sharing;
-import io.gpulabels.spi.Labeler;
 import io.gpulabels.spi.Options;
 import java.util.List;
 import java.util.Map;
@@ -24,28 +23,15 @@ import java.util.function.Function;
  * The MIG strategy and sharing come from the {@link DevicePluginConfig} option. Named {@code gfd},
  * with priority -100.
  */
-public final class GfdLabeler implements Labeler {
+public final class GfdLabeler extends BuiltInLabeler {
   private static final String NVIDIA = LabelKeys.NVIDIA;
   private static final String UNKNOWN = "unknown";
   private static final Map<String, String> MODE_BY_CLASS =
       Map.of("0300", "graphics", "0302", "compute");
 
   /** Makes a labeler. */
-  public GfdLabeler() {}
-
-  @Override
-  public String name() {
-    return "gfd";
-  }
-
-  @Override
-  public int priority() {
-    return -100;
-  }
-
-  @Override
-  public boolean reads(String feature) {
-    return false;
+  public GfdLabeler() {
+    super("gfd");
   }
 
   @Override

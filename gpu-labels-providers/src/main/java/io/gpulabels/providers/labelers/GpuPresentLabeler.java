@@ -4,30 +4,16 @@ import io.gpulabels.feature.Fact;
 import io.gpulabels.feature.Features;
 import io.gpulabels.feature.Vendor;
 import io.gpulabels.label.LabelerOutput;
-import io.gpulabels.spi.Labeler;
 import io.gpulabels.spi.Options;
 
 /**
  * Gives {@code nvidia.com/gpu.present=true} where there is an NVIDIA GPU, with or without a driver.
  * It never says {@code false}. Named {@code gpu-present}, with priority -100.
  */
-public final class GpuPresentLabeler implements Labeler {
+public final class GpuPresentLabeler extends BuiltInLabeler {
   /** Makes a labeler. */
-  public GpuPresentLabeler() {}
-
-  @Override
-  public String name() {
-    return "gpu-present";
-  }
-
-  @Override
-  public int priority() {
-    return -100;
-  }
-
-  @Override
-  public boolean reads(String feature) {
-    return false;
+  public GpuPresentLabeler() {
+    super("gpu-present");
   }
 
   @Override

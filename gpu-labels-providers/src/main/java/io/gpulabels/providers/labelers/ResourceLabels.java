@@ -60,7 +60,7 @@ final class ResourceLabels {
       if (view.gpus().isEmpty()) {
         out.label(GPU + ".count", "0");
       } else {
-        out.undetermined(ANY_MIG_RESOURCE, reason);
+        out.undetermined(ANY_MIG_RESOURCE, reason).note(reason);
       }
       return;
     }

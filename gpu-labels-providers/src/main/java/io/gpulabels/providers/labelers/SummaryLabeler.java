@@ -9,7 +9,6 @@ import io.gpulabels.feature.Vendor;
 import io.gpulabels.label.Label;
 import io.gpulabels.label.LabelerOutput;
 import io.gpulabels.providers.config.DevicePluginConfig;
-import io.gpulabels.spi.Labeler;
 import io.gpulabels.spi.Options;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -25,25 +24,12 @@ import java.util.Set;
  * vendor, before and after the driver. A machine without GPUs gets none. Named {@code summary},
  * with priority -100.
  */
-public final class SummaryLabeler implements Labeler {
+public final class SummaryLabeler extends BuiltInLabeler {
   private static final Fact<String> MIXED = Fact.known("mixed");
 
   /** Makes a labeler. */
-  public SummaryLabeler() {}
-
-  @Override
-  public String name() {
-    return "summary";
-  }
-
-  @Override
-  public int priority() {
-    return -100;
-  }
-
-  @Override
-  public boolean reads(String feature) {
-    return false;
+  public SummaryLabeler() {
+    super("summary");
   }
 
   @Override

@@ -46,7 +46,7 @@ record Codec<T>(Function<T, Object> writer, Function<Element, T> reader) {
     return new Codec<>(
         constant -> names.get(constants.indexOf(constant)),
         element -> {
-          int index = names.indexOf(element.text().toLowerCase(Locale.ROOT));
+          int index = names.indexOf(element.text().strip().toLowerCase(Locale.ROOT));
           if (index < 0) {
             throw element.expected("one of " + String.join(", ", names));
           }

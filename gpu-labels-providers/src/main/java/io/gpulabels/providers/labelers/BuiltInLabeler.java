@@ -1,0 +1,27 @@
+package io.gpulabels.providers.labelers;
+
+import io.gpulabels.spi.Labeler;
+
+/** A labeler that yields to a plugin's by default, and needs no feature that is read on demand. */
+abstract class BuiltInLabeler implements Labeler {
+  private final String name;
+
+  BuiltInLabeler(String name) {
+    this.name = name;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public int priority() {
+    return -100;
+  }
+
+  @Override
+  public boolean reads(String feature) {
+    return false;
+  }
+}
