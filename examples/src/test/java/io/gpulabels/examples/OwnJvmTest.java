@@ -17,11 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,29 +117,14 @@ class OwnJvmTest {
 
   @Test
   void runsTheReadmesExampleOnALibraryFromTheLoadersPath() throws Exception {
-    Matcher block =
-        Pattern.compile("```java\n(.*?)```", Pattern.DOTALL)
-            .matcher(Files.readString(Path.of("../README.md")));
-    assertThat(block.find()).isTrue();
-    Path source =
-        Files.writeString(
-            folder.resolve("Readme.java"),
-            "import io.gpulabels.*; import io.gpulabels.feature.*; import io.gpulabels.label.*;\n"
-                + "class Readme { public static void main(String[] args) {\n"
-                + block.group(1)
-                + "}}");
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(null, null, null, "-proc:none", "-cp", CLASS_PATH, source.toString()))
-        .isZero();
-
+    DocsTest.compile(DocsTest.snippets(Path.of("../README.md")).get(0), folder);
     Path libraries = host("driver: '555.1.2',").library().getParent();
     Ended ended =
         java(
             Map.of("LD_LIBRARY_PATH", libraries.toString()),
             "-cp",
             CLASS_PATH + File.pathSeparator + folder,
-            "Readme");
+            "Snippet");
 
     assertThat(ended.output()).contains("nvidia.com/cuda.driver-version.full=555.1.2");
   }
