@@ -9,6 +9,7 @@ module io.gpulabels.api {
   exports io.gpulabels;
   exports io.gpulabels.feature;
   exports io.gpulabels.label;
+  exports io.gpulabels.node;
   exports io.gpulabels.spi;
 
   uses io.gpulabels.spi.HardwareProbe;

@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** The built-in probes and labelers, the device plugin's config, and snapshots. */
 @NullMarked
+@SuppressWarnings("module") // io.gpulabels.k8s is built after this module.
 module io.gpulabels.providers {
   requires transitive io.gpulabels.api;
   requires com.fasterxml.jackson.core;
@@ -9,6 +10,8 @@ module io.gpulabels.providers {
 
   exports io.gpulabels.providers.config;
   exports io.gpulabels.providers.host;
+  exports io.gpulabels.providers.internal to
+      io.gpulabels.k8s;
   exports io.gpulabels.providers.labelers;
   exports io.gpulabels.providers.snapshot;
 

@@ -74,6 +74,25 @@ public final class GpuLabels {
     return probe(feature -> true);
   }
 
+  /**
+   * Returns a value that stops being {@code equals} to earlier ones when the host is worth probing
+   * again. It is cheap, and does not open NVML.
+   */
+  public Object changeToken() {
+    ProbeContext context = ProbeContext.of(root, options);
+    return probes.loaded().stream()
+        .map(
+            probe ->
+                Containment.<Object>attempt(
+                    () -> probe.plugin().changeToken(context), cause -> "failed"))
+        .toList();
+  }
+
+  /** Returns these plugins with a setting in place of any other of its class. */
+  public GpuLabels withOption(Object value) {
+    return new GpuLabels(probes, labelers, root, options.with(value));
+  }
+
   /** Labels features from anywhere, such as a snapshot. Does no I/O. */
   public Labeling label(Features features) {
     List<LabelerOutput> outputs = new ArrayList<>();

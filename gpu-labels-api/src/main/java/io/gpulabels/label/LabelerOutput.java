@@ -15,15 +15,17 @@ import java.util.Map;
  * known not to apply, and may be taken off a Node.
  */
 public final class LabelerOutput {
+  private static final int MAX_ANNOTATION_CHARS = 4096;
+
   private final String producer;
-  private final Map<String, String> labels;
+  private final Map<Key, String> values;
   private final List<Taint> taints;
   private final List<Undetermined> undetermined;
   private final List<Diagnostic> diagnostics;
 
   private LabelerOutput(Builder builder) {
     producer = builder.producer;
-    labels = Map.copyOf(builder.labels);
+    values = Map.copyOf(builder.values);
     taints = List.copyOf(builder.taints.values());
     undetermined = List.copyOf(builder.undetermined);
     diagnostics = List.copyOf(builder.diagnostics);
@@ -39,9 +41,9 @@ public final class LabelerOutput {
     return producer;
   }
 
-  /** Returns the labels, in no particular order. */
-  public Map<String, String> labels() {
-    return labels;
+  /** Returns the labels, annotations, taints and extended resources, in no particular order. */
+  public Map<Key, String> values() {
+    return values;
   }
 
   /** Returns the taints. */
@@ -65,8 +67,8 @@ public final class LabelerOutput {
    */
   public static final class Builder {
     private final String producer;
-    private final Map<String, String> labels = new HashMap<>();
-    private final Map<String, Taint> taints = new LinkedHashMap<>();
+    private final Map<Key, String> values = new HashMap<>();
+    private final Map<Key, Taint> taints = new LinkedHashMap<>();
     private final List<Undetermined> undetermined = new ArrayList<>();
     private final List<Diagnostic> diagnostics = new ArrayList<>();
 
@@ -77,7 +79,7 @@ public final class LabelerOutput {
     /** Gives a label, in place of an earlier one with this key. */
     public Builder label(String key, String value) {
       Label.requireLegal("label", key, value);
-      labels.put(key, value);
+      values.put(Key.label(key), value);
       return this;
     }
 
@@ -89,20 +91,43 @@ public final class LabelerOutput {
       if (value.isKnown()) {
         return label(key, value.get().toString());
       }
-      labels.remove(key);
+      values.remove(Key.label(key));
       return value.isUnknown() ? undetermined(key, value.reason()) : this;
     }
 
     /** Gives a taint, in place of an earlier one with this key and effect. */
     public Builder taint(Taint taint) {
-      taints.put(taint.identity(), taint);
+      taints.put(Key.of(taint), taint);
+      values.put(Key.of(taint), taint.value());
+      return this;
+    }
+
+    /** Gives an annotation, whose value may be any text of up to 4,096 characters. */
+    public Builder annotation(String key, String value) {
+      Label.requireLegal("annotation", key, "");
+      if (value.length() > MAX_ANNOTATION_CHARS) {
+        throw new IllegalArgumentException(
+            "Annotation " + key + " is over " + MAX_ANNOTATION_CHARS + " characters long");
+      }
+      values.put(new Key(Key.Kind.ANNOTATION, key), value);
+      return this;
+    }
+
+    /** Gives an extended resource, whose name has a prefix, as in {@code example.com/slots}. */
+    public Builder resource(String name, long amount) {
+      Label.requireLegal("resource", name, "");
+      if (!name.contains("/") || amount < 0) {
+        throw new IllegalArgumentException(
+            "Not an amount of an extended resource: " + name + "=" + amount);
+      }
+      values.put(new Key(Key.Kind.RESOURCE, name), Long.toString(amount));
       return this;
     }
 
     /**
      * Says that these keys could not be decided, apart from any that this output gives.
      *
-     * @param keys one label or taint key, or a prefix followed by {@code *}
+     * @param keys one key of any kind, or a prefix followed by {@code *}
      */
     public Builder undetermined(String keys, String reason) {
       undetermined.add(new Undetermined(producer, keys, reason));

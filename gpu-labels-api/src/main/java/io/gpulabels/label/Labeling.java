@@ -16,10 +16,10 @@ import java.util.TreeMap;
 /** The labels and taints of one machine, where each came from, and what could not be determined. */
 public final class Labeling {
   private final Features features;
-  private final SortedMap<String, String> labels = new TreeMap<>();
-  private final SortedMap<String, Taint> taints = new TreeMap<>();
-  // By label key or taint identity. They cannot clash, since only the latter has a colon.
-  private final Map<String, String> producers = new HashMap<>();
+  private final SortedMap<Key, String> values = new TreeMap<>();
+  private final SortedMap<String, String> labels;
+  private final Map<Key, Taint> taints = new TreeMap<>();
+  private final Map<Key, String> producers = new HashMap<>();
   private final Set<String> ran = new HashSet<>();
   private final List<Undetermined> undetermined = new ArrayList<>();
   private final List<Diagnostic> diagnostics = new ArrayList<>();
@@ -34,9 +34,10 @@ public final class Labeling {
       ran.add(output.producer());
       undetermined.addAll(output.undetermined());
       diagnostics.addAll(output.diagnostics());
-      output.labels().forEach((key, value) -> claim(labels, key, value, output.producer()));
-      output.taints().forEach(taint -> claim(taints, taint.identity(), taint, output.producer()));
+      output.values().forEach((key, value) -> claim(key, value, output.producer()));
+      output.taints().forEach(taint -> taints.putIfAbsent(Key.of(taint), taint));
     }
+    labels = values(Key.Kind.LABEL);
   }
 
   /**
@@ -57,7 +58,7 @@ public final class Labeling {
 
   /** Returns the labels, sorted by key. All are legal. */
   public SortedMap<String, String> labels() {
-    return Collections.unmodifiableSortedMap(labels);
+    return labels;
   }
 
   /** Returns the taints, sorted by key and effect. */
@@ -65,14 +66,31 @@ public final class Labeling {
     return List.copyOf(taints.values());
   }
 
-  /** Returns the name of the labeler that gave this label, if any did. */
-  public Optional<String> producerOf(String labelKey) {
-    return Optional.ofNullable(labels.containsKey(labelKey) ? producers.get(labelKey) : null);
+  /** Returns everything to be written: labels, annotations, taints and extended resources. */
+  public SortedMap<Key, String> values() {
+    return Collections.unmodifiableSortedMap(values);
   }
 
-  /** Returns the name of the labeler that gave a taint with this key and effect, if any did. */
-  public Optional<String> producerOf(Taint taint) {
-    return Optional.ofNullable(producers.get(taint.identity()));
+  /** Returns the values of one kind, such as the annotations, by name. */
+  public SortedMap<String, String> values(Key.Kind kind) {
+    SortedMap<String, String> ofKind = new TreeMap<>();
+    values.forEach(
+        (key, value) -> {
+          if (key.kind() == kind) {
+            ofKind.put(key.name(), value);
+          }
+        });
+    return Collections.unmodifiableSortedMap(ofKind);
+  }
+
+  /** Returns the name of the labeler that gave this label, if any did. */
+  public Optional<String> producerOf(String labelKey) {
+    return producerOf(Key.label(labelKey));
+  }
+
+  /** Returns the name of the labeler that gave this key, if any did. */
+  public Optional<String> producerOf(Key key) {
+    return Optional.ofNullable(producers.get(key));
   }
 
   /** Returns the keys that could not be decided, apart from any that their labeler gave. */
@@ -92,31 +110,28 @@ public final class Labeling {
 
   /** Says what to do with a label that {@code producer} gave in an earlier labeling. */
   public KeyStatus statusOf(String labelKey, String producer) {
-    return status(labelKey, producerOf(labelKey), producer);
+    return statusOf(Key.label(labelKey), producer);
   }
 
-  /** Says what to do with a taint that {@code producer} gave in an earlier labeling. */
-  public KeyStatus statusOf(Taint taint, String producer) {
-    return status(taint.key(), producerOf(taint), producer);
-  }
-
-  private KeyStatus status(String key, Optional<String> current, String producer) {
-    if (current.filter(producer::equals).isPresent()) {
+  /** Says what to do with a key that {@code producer} gave in an earlier labeling. */
+  public KeyStatus statusOf(Key key, String producer) {
+    if (producer.equals(producers.get(key))) {
       return KeyStatus.PRESENT;
     }
     // Checked before another labeler's value, or a fallback would flap with each passing fault.
     boolean undecided =
         ran.contains(producer)
-            ? undetermined.stream().anyMatch(u -> u.producer().equals(producer) && u.covers(key))
+            ? undetermined.stream()
+                .anyMatch(u -> u.producer().equals(producer) && key.matches(u.keys()))
             : !allLabelersLoaded;
     if (undecided) {
       return KeyStatus.UNKNOWN;
     }
-    return current.isPresent() ? KeyStatus.PRESENT : KeyStatus.GONE;
+    return values.containsKey(key) ? KeyStatus.PRESENT : KeyStatus.GONE;
   }
 
-  private <V> void claim(Map<String, V> values, String key, V value, String producer) {
-    V winner = values.putIfAbsent(key, value);
+  private void claim(Key key, String value, String producer) {
+    String winner = values.putIfAbsent(key, value);
     if (winner == null) {
       producers.put(key, producer);
     } else if (!winner.equals(value)) {
@@ -127,6 +142,6 @@ public final class Labeling {
 
   @Override
   public String toString() {
-    return "Labeling" + List.of(labels, taints(), diagnostics);
+    return "Labeling" + List.of(values, diagnostics);
   }
 }

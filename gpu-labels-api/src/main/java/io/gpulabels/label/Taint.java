@@ -43,8 +43,4 @@ public record Taint(String key, String value, Effect effect) {
   public String toString() {
     return key + (value.isEmpty() ? "" : "=" + value) + ":" + effect;
   }
-
-  String identity() {
-    return key + ":" + effect;
-  }
 }

@@ -18,4 +18,13 @@ public interface HardwareProbe extends Plugin {
    * @return only what this probe found
    */
   Features probe(ProbeContext context);
+
+  /**
+   * Returns an immutable value that stops being {@code equals} to earlier ones when a new pass is
+   * worth making. An agent asks about once a second, so this must be cheap and must not block. The
+   * default never changes, which leaves changes to the agent's pass each minute.
+   */
+  default Object changeToken(ProbeContext context) {
+    return "";
+  }
 }

@@ -53,15 +53,17 @@ class LabelingTest {
     assertThat(labeling.labels()).isEqualTo(Map.of("a.io/x", "1", "a.io/y", "2"));
     assertThat(labeling.producerOf("a.io/x")).hasValue("first");
     assertThat(labeling.diagnostics())
-        .containsExactly(Diagnostic.note("second", "a.io/x is 1 from first, not 2"));
+        .containsExactly(Diagnostic.note("second", "label a.io/x is 1 from first, not 2"));
   }
 
   @Test
   void identifiesATaintByKeyAndEffect() {
     Labeling labeling = Labeling.of(NOTHING, outputs, List.of());
 
-    assertThat(labeling.producerOf(new Taint("a.io/t", "other", TAINT.effect()))).hasValue("first");
-    assertThat(labeling.statusOf(new Taint("a.io/t", "1", Taint.Effect.NO_EXECUTE), "second"))
+    assertThat(labeling.producerOf(Key.of(new Taint("a.io/t", "other", TAINT.effect()))))
+        .hasValue("first");
+    assertThat(
+            labeling.statusOf(Key.of(new Taint("a.io/t", "1", Taint.Effect.NO_EXECUTE)), "second"))
         .isEqualTo(KeyStatus.GONE);
   }
 }

@@ -5,15 +5,15 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gpulabels.feature.Features;
+import io.gpulabels.label.Key;
 import io.gpulabels.label.KeyStatus;
 import io.gpulabels.label.LabelerOutput;
 import io.gpulabels.label.Labeling;
-import io.gpulabels.label.Taint;
 import io.gpulabels.spi.Labeler;
 import io.gpulabels.spi.Options;
 import io.gpulabels.spi.Plugin;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The tests that every {@link Labeler} must pass. Extend it in a JUnit 5 test. */
@@ -46,9 +46,9 @@ public abstract class LabelerContract extends PluginContract {
   @Test
   public final void givesEveryThreadTheSameAnswer() throws Exception {
     Labeler labeler = labeler();
-    List<Object> alone = said(labeler, labelledMachine());
+    Map<Key, String> alone = said(labeler, labelledMachine());
 
-    for (List<Object> answer : concurrently(() -> said(labeler, labelledMachine()))) {
+    for (Map<Key, String> answer : concurrently(() -> said(labeler, labelledMachine()))) {
       assertEquals(alone, answer);
     }
   }
@@ -60,16 +60,10 @@ public abstract class LabelerContract extends PluginContract {
     Features nothing = Features.builder().build();
     Labeling after = Labeling.of(nothing, List.of(labeler().label(nothing, options())), List.of());
 
-    assertFalse(
-        before.labels().isEmpty() && before.taints().isEmpty(), "override labelledMachine()");
-    for (String key : before.labels().keySet()) {
+    assertFalse(before.values().isEmpty(), "override labelledMachine()");
+    for (Key key : before.values().keySet()) {
       assertTrue(
           after.statusOf(key, before.producer()) != KeyStatus.GONE, key + " must be undetermined");
-    }
-    for (Taint taint : before.taints()) {
-      assertTrue(
-          after.statusOf(taint, before.producer()) != KeyStatus.GONE,
-          taint + " must be undetermined");
     }
   }
 
@@ -85,8 +79,7 @@ public abstract class LabelerContract extends PluginContract {
     }
   }
 
-  private List<Object> said(Labeler labeler, Features features) {
-    LabelerOutput output = labeler.label(features, options());
-    return List.of(output.labels(), Set.copyOf(output.taints()));
+  private Map<Key, String> said(Labeler labeler, Features features) {
+    return labeler.label(features, options()).values();
   }
 }

@@ -22,14 +22,15 @@ final class LibraryLoader {
   private @Nullable Failed failure;
 
   /** Gives the library to {@code pass}, or says why there is none. */
-  Outcome with(HostFiles files, Optional<Path> given, Function<NvmlLibrary, Outcome> pass) {
+  Outcome with(HostFiles files, NvmlOptions options, Function<NvmlLibrary, Outcome> pass) {
     if (loaded != null && !loaded.isCurrent()) {
       replace(null);
     }
     failure = null;
+    Optional<Path> given = options.library();
     if (given.isPresent()
         ? load(given.get().toString())
-        : LibrarySearch.search(files, this::load)) {
+        : LibrarySearch.search(files, options.driverRoot(), this::load)) {
       return pass.apply(requireNonNull(loaded));
     }
     replace(null);

@@ -11,7 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Lists the places where a host may keep NVML. */
 final class LibrarySearch {
@@ -27,11 +29,11 @@ final class LibrarySearch {
    * Offers {@code attempt} what to pass to {@code dlopen}, best first, until it returns true. The
    * bare name, which the loader resolves, is offered only on the process's own root.
    */
-  static boolean search(HostFiles files, Predicate<String> attempt) {
+  static boolean search(HostFiles files, Optional<String> driverRoot, Predicate<String> attempt) {
     if ((files.isProcessRoot() && attempt.test(SONAME)) || searchFolders(files, attempt)) {
       return true;
     }
-    for (String root : DRIVER_ROOTS) {
+    for (String root : Stream.concat(driverRoot.stream(), DRIVER_ROOTS.stream()).toList()) {
       try {
         HostFiles driver = files.within(root);
         if (Files.exists(driver.root()) && searchFolders(driver, attempt)) {

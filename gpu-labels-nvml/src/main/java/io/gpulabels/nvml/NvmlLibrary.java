@@ -4,10 +4,7 @@ import com.sun.jna.Function;
 import com.sun.jna.Library;
 import com.sun.jna.Memory;
 import com.sun.jna.NativeLibrary;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +41,7 @@ final class NvmlLibrary {
       unload();
       throw e;
     }
-    stamp = stamp(file);
+    stamp = FileStamp.of(file);
   }
 
   String name() {
@@ -53,7 +50,7 @@ final class NvmlLibrary {
 
   /** Returns whether the file is still the one that was loaded. A driver upgrade replaces it. */
   boolean isCurrent() {
-    return stamp.equals(stamp(file));
+    return stamp.equals(FileStamp.of(file));
   }
 
   /** Returns zeroed memory for a call's results, which lasts until this is next called. */
@@ -97,14 +94,5 @@ final class NvmlLibrary {
     Memory info = scratch();
     NativeLibrary.getProcess().getFunction("dladdr").invokeInt(new Object[] {function, info});
     return info.getPointer(0).getString(0);
-  }
-
-  private static List<Object> stamp(Path file) {
-    try {
-      BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
-      return List.of(now.fileKey(), now.lastModifiedTime(), now.size());
-    } catch (IOException e) {
-      return List.of();
-    }
   }
 }

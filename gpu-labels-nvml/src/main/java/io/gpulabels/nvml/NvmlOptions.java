@@ -8,13 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Settings for {@link NvmlProbe}, given to {@link GpuLabels.Builder#option}. Immutable. */
 public final class NvmlOptions {
-  private static final NvmlOptions DEFAULTS = new NvmlOptions(null, Duration.ofSeconds(10));
+  private static final NvmlOptions DEFAULTS = new NvmlOptions(null, null, Duration.ofSeconds(10));
   private static final Duration MAX_TIMEOUT = Duration.ofDays(1);
 
   private final @Nullable Path library;
+  private final @Nullable String driverRoot;
   private final Duration timeout;
 
-  private NvmlOptions(@Nullable Path library, Duration timeout) {
+  private NvmlOptions(@Nullable Path library, @Nullable String driverRoot, Duration timeout) {
+    this.driverRoot = driverRoot;
     this.library = library;
     this.timeout = timeout;
   }
@@ -26,7 +28,12 @@ public final class NvmlOptions {
 
   /** Loads this file instead of searching. It is a path of this process, whatever the host root. */
   public NvmlOptions withLibrary(Path library) {
-    return new NvmlOptions(library.toAbsolutePath(), timeout);
+    return new NvmlOptions(library.toAbsolutePath(), driverRoot, timeout);
+  }
+
+  /** Also searches a folder of the host at which a driver's own root is mounted. */
+  public NvmlOptions withDriverRoot(String folder) {
+    return new NvmlOptions(library, folder, timeout);
   }
 
   /**
@@ -39,12 +46,17 @@ public final class NvmlOptions {
       throw new IllegalArgumentException(
           "The NVML timeout must be above zero and at most a day: " + timeout);
     }
-    return new NvmlOptions(library, timeout);
+    return new NvmlOptions(library, driverRoot, timeout);
   }
 
   /** Returns the file to load, or empty to search for it. */
   public Optional<Path> library() {
     return Optional.ofNullable(library);
+  }
+
+  /** Returns the driver root that is searched beside the usual ones. */
+  public Optional<String> driverRoot() {
+    return Optional.ofNullable(driverRoot);
   }
 
   /** Returns how long a pass may take. */

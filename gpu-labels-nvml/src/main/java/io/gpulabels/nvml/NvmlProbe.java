@@ -37,6 +37,11 @@ public final class NvmlProbe implements HardwareProbe {
     return Findings.of(ask(context), context);
   }
 
+  @Override
+  public Object changeToken(ProbeContext context) {
+    return DriverSigns.read(context.files());
+  }
+
   private static Outcome ask(ProbeContext context) {
     String system = System.getProperty("os.name");
     if (!"Linux".equals(system)) {
@@ -47,8 +52,7 @@ public final class NvmlProbe implements HardwareProbe {
     boolean wantsUuid = context.wants(Gpu.UUID_FEATURE);
     return Gate.of(options.library().orElse(files.root()))
         .run(
-            loader ->
-                loader.with(files, options.library(), library -> Session.run(library, wantsUuid)),
+            loader -> loader.with(files, options, library -> Session.run(library, wantsUuid)),
             options.timeout());
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,6 +13,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +25,7 @@ import java.util.stream.Stream;
 public final class SimulatedHost {
 
   private final Path root;
+  private final Map<Integer, JsonNode> migLayouts = new HashMap<>();
   private Path libraryFolder;
 
   public SimulatedHost(Path root) {
@@ -66,10 +70,12 @@ public final class SimulatedHost {
         write(root.resolve(file.getKey()), file.getValue().asText());
       }
     }
+
     libraryFolder = root.resolve(host.path("libraryDir").asText("usr/lib64"));
     if (host.path("nvml").asBoolean(true)) {
       writeNvml(host, gpus);
     }
+    writeDriverFiles(gpus);
     return this;
   }
 
@@ -139,6 +145,33 @@ public final class SimulatedHost {
       space.put(0xe1, device.get("vgpuHost").get(1).asText().getBytes(UTF_8));
     }
     return Arrays.copyOf(space.array(), device.path("configBytes").asInt(256));
+  }
+
+  /** What the kernel module shows without NVML. Like the module, this leaves unchanged parts be. */
+  private void writeDriverFiles(List<JsonNode> gpus) throws IOException {
+    Path driver = root.resolve("proc/driver/nvidia");
+    if (!gpus.isEmpty() && !Files.exists(driver)) {
+      write(driver.resolve("version"), "NVRM version: simulated");
+    }
+    for (int minor = 0; minor < gpus.size(); minor++) {
+      JsonNode layout = gpus.get(minor).path("mig");
+      if (!layout.equals(migLayouts.put(minor, layout))) {
+        Path mig = driver.resolve("capabilities/gpu" + minor + "/mig");
+        delete(mig);
+        for (int instance = 1; instance <= layout.size(); instance++) {
+          write(mig.resolve("gi" + instance + "/ci0/access"), "DeviceFileMode: 292");
+        }
+      }
+    }
+  }
+
+  /** Deletes a folder and all that is in it, if it is there. */
+  public static void delete(Path folder) throws IOException {
+    if (Files.exists(folder)) {
+      try (Stream<Path> files = Files.walk(folder)) {
+        files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+      }
+    }
   }
 
   private void writeNvml(JsonNode host, List<JsonNode> gpus) throws IOException {

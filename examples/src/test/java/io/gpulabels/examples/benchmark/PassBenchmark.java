@@ -8,13 +8,10 @@ import io.gpulabels.providers.config.MigStrategy;
 import io.gpulabels.providers.snapshot.Snapshot;
 import io.gpulabels.simulator.HostCases;
 import io.gpulabels.simulator.SimulatedHost;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -71,9 +68,7 @@ public class PassBenchmark {
 
   @TearDown
   public void removeHost() throws IOException {
-    try (Stream<Path> files = Files.walk(root)) {
-      files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-    }
+    SimulatedHost.delete(root);
   }
 
   /** Everything afresh: scan PCI, find and open NVML, read it, close it, and label. */

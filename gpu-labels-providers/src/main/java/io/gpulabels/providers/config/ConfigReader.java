@@ -2,12 +2,14 @@ package io.gpulabels.providers.config;
 
 import io.gpulabels.label.Label;
 import io.gpulabels.providers.internal.Element;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Reads the device plugin's config as the plugin does, so that labels match what it offers. */
 final class ConfigReader {
@@ -32,8 +34,33 @@ final class ConfigReader {
       DevicePluginConfig before = config;
       config = machineTypeFile.get().as(path -> before.withMachineTypeFile(path.text()));
     }
-    return config.withSharing(
-        document.find("sharing").map(ConfigReader::sharing).orElse(Sharing.NONE));
+    return config
+        .withGfd(flags.map(ConfigReader::gfd).orElse(GfdSettings.DEFAULTS))
+        .withSharing(document.find("sharing").map(ConfigReader::sharing).orElse(Sharing.NONE));
+  }
+
+  private static GfdSettings gfd(Element flags) {
+    GfdSettings unset = GfdSettings.DEFAULTS;
+    Function<String, Optional<Element>> gfd =
+        key -> flags.find("gfd").flatMap(block -> block.find(key));
+    return new GfdSettings(
+        gfd.apply("oneshot").map(Element::booleanValue).orElse(unset.oneshot()),
+        gfd.apply("noTimestamp").map(Element::booleanValue).orElse(unset.noTimestamp()),
+        gfd.apply("sleepInterval")
+            .map(value -> value.as(ConfigReader::interval))
+            .orElse(unset.sleepInterval()),
+        gfd.apply("outputFile").map(Element::text).orElse(unset.outputFile()),
+        flags
+            .find("useNodeFeatureAPI")
+            .map(Element::booleanValue)
+            .orElse(unset.useNodeFeatureApi()),
+        flags.find("failOnInitError").map(Element::booleanValue).orElse(unset.failOnInitError()));
+  }
+
+  /** In the file, though not in a flag, GFD takes a bare number as nanoseconds. */
+  private static Duration interval(Element value) {
+    return GfdSettings.parseInterval(
+        value.text().matches("\\d+") ? value.text() + "ns" : value.text());
   }
 
   /** Unknown keys are ignored, so the wrong file would otherwise pass as one that sets nothing. */

@@ -17,13 +17,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DevicePluginConfig {
   private static final DevicePluginConfig DEFAULTS =
-      new DevicePluginConfig(MigStrategy.NONE, Sharing.NONE, "/sys/class/dmi/id/product_name");
+      new DevicePluginConfig(
+          MigStrategy.NONE, Sharing.NONE, "/sys/class/dmi/id/product_name", GfdSettings.DEFAULTS);
 
   private final MigStrategy migStrategy;
   private final Sharing sharing;
   private final String machineTypeFile;
+  private final GfdSettings gfd;
 
-  private DevicePluginConfig(MigStrategy migStrategy, Sharing sharing, String machineTypeFile) {
+  private DevicePluginConfig(
+      MigStrategy migStrategy, Sharing sharing, String machineTypeFile, GfdSettings gfd) {
+    this.gfd = gfd;
     this.migStrategy = requireNonNull(migStrategy, "migStrategy");
     this.sharing = requireNonNull(sharing, "sharing");
     this.machineTypeFile = requireNonNull(machineTypeFile, "machineTypeFile");
@@ -75,14 +79,23 @@ public final class DevicePluginConfig {
     return machineTypeFile;
   }
 
+  /** Returns the rest of {@code flags}, which say how GFD runs. */
+  public GfdSettings gfd() {
+    return gfd;
+  }
+
+  DevicePluginConfig withGfd(GfdSettings gfd) {
+    return new DevicePluginConfig(migStrategy, sharing, machineTypeFile, gfd);
+  }
+
   /** Returns this config with another MIG strategy. */
   public DevicePluginConfig withMigStrategy(MigStrategy migStrategy) {
-    return new DevicePluginConfig(migStrategy, sharing, machineTypeFile);
+    return new DevicePluginConfig(migStrategy, sharing, machineTypeFile, gfd);
   }
 
   /** Returns this config with other sharing. */
   public DevicePluginConfig withSharing(Sharing sharing) {
-    return new DevicePluginConfig(migStrategy, sharing, machineTypeFile);
+    return new DevicePluginConfig(migStrategy, sharing, machineTypeFile, gfd);
   }
 
   /** Returns this config with another file that names the machine; empty for none. */
@@ -90,11 +103,11 @@ public final class DevicePluginConfig {
     if (machineTypeFile.indexOf('\0') >= 0) {
       throw new IllegalArgumentException("A path cannot hold a NUL character");
     }
-    return new DevicePluginConfig(migStrategy, sharing, machineTypeFile);
+    return new DevicePluginConfig(migStrategy, sharing, machineTypeFile, gfd);
   }
 
   private List<Object> parts() {
-    return List.of(migStrategy, sharing, machineTypeFile);
+    return List.of(migStrategy, sharing, machineTypeFile, gfd);
   }
 
   @Override

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 
 /** Finds the GPUs among the devices of the PCI bus. */
 final class PciScan {
-  private static final String DEVICES = "/sys/bus/pci/devices";
+  static final String DEVICES = "/sys/bus/pci/devices";
   private static final Pattern HEX = Pattern.compile("0x[0-9a-f]{4,6}");
 
   private record Maker(
@@ -80,9 +80,9 @@ final class PciScan {
 
   private void device(String address) throws IOException {
     String folder = DEVICES + "/" + address;
-    // Most devices are ruled out by this one read: 03 is a display controller, 12 an accelerator.
+    // Most devices are ruled out by this one read.
     String classId = id(folder, "class");
-    if (!classId.startsWith("03") && !classId.startsWith("12")) {
+    if (!isGpuClass(classId)) {
       return;
     }
     String vendorId = id(folder, "vendor");
@@ -122,6 +122,15 @@ final class PciScan {
     }
     features.add(gpu.build());
     foundGpu = true;
+  }
+
+  static boolean mayBeGpu(HostFiles files, String folder) {
+    return hex(files.text(folder + "/class")).map(PciScan::isGpuClass).orElse(true);
+  }
+
+  /** 03 is a display controller, and 12 an accelerator. */
+  private static boolean isGpuClass(String classId) {
+    return classId.startsWith("03") || classId.startsWith("12");
   }
 
   private static Fact<GpuState> state(Maker maker, Optional<String> bound) {

@@ -14,6 +14,8 @@ import io.gpulabels.spi.ProbeContext;
 public final class SysfsProbe implements HardwareProbe {
   static final String NAME = "sysfs";
 
+  private final DriverLinks links = new DriverLinks();
+
   /** Makes a probe. */
   public SysfsProbe() {}
 
@@ -32,5 +34,10 @@ public final class SysfsProbe implements HardwareProbe {
     Features.Builder features = Features.builder().host(HostReader.read(context));
     new PciScan(context.files(), features).run();
     return features.build();
+  }
+
+  @Override
+  public Object changeToken(ProbeContext context) {
+    return links.read(context.files());
   }
 }

@@ -40,13 +40,22 @@ public final class Json {
                 .withArrayEmptySeparator(""));
     printer.indentArraysWith(new DefaultIndenter("  ", "\n"));
     printer.indentObjectsWith(new DefaultIndenter("  ", "\n"));
+    return write(value, printer) + "\n";
+  }
+
+  /** Does what {@link #write(Object)} does, with no white space. */
+  public static String writeCompact(Object value) {
+    return write(value, null);
+  }
+
+  private static String write(Object value, @Nullable DefaultPrettyPrinter printer) {
     StringWriter text = new StringWriter();
     try (JsonGenerator out = FACTORY.createGenerator(text).setPrettyPrinter(printer)) {
       write(out, value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return text + "\n";
+    return text.toString();
   }
 
   private static void write(JsonGenerator out, @Nullable Object value) throws IOException {

@@ -18,10 +18,12 @@ public final class GpuPresentLabeler extends BuiltInLabeler {
 
   @Override
   public LabelerOutput label(Features features, Options options) {
-    Fact<Boolean> present =
-        features.gpus(Vendor.NVIDIA).isEmpty()
-            ? features.gpuCount().flatMap(count -> Fact.absent())
-            : Fact.known(true);
-    return LabelerOutput.builder(name()).label(LabelKeys.GPU_PRESENT, present).build();
+    return LabelerOutput.builder(name()).label(LabelKeys.GPU_PRESENT, present(features)).build();
+  }
+
+  static Fact<Boolean> present(Features features) {
+    return features.gpus(Vendor.NVIDIA).isEmpty()
+        ? features.gpuCount().flatMap(count -> Fact.absent())
+        : Fact.known(true);
   }
 }

@@ -8,7 +8,6 @@ import io.gpulabels.feature.Origin;
 import io.gpulabels.feature.Vendor;
 import io.gpulabels.label.Label;
 import io.gpulabels.label.LabelerOutput;
-import io.gpulabels.providers.config.DevicePluginConfig;
 import io.gpulabels.spi.Options;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -47,7 +46,7 @@ public final class SummaryLabeler extends BuiltInLabeler {
       models(gpus, out);
       out.label(LabelKeys.MEMORY_GB, Facts.least(gpus, Gpu::nominalMemoryGb));
       out.label(LabelKeys.FRACTION, Facts.least(gpus, Gpu::fraction).map(SummaryLabeler::decimal));
-      out.label(LabelKeys.UNIT, Units.of(features, DevicePluginConfig.in(options)));
+      out.label(LabelKeys.UNIT, Units.of(features, options));
       if (features.origin() == Origin.HOST) {
         out.label(LabelKeys.STATE, state(gpus, out).map(SummaryLabeler::spelling));
         out.label(LabelKeys.MIG, migLayout(features));

@@ -5,10 +5,13 @@ import io.gpulabels.feature.Features;
 import io.gpulabels.feature.Gpu;
 import io.gpulabels.feature.GpuState;
 import io.gpulabels.feature.Vendor;
+import io.gpulabels.node.NodeView;
 import io.gpulabels.providers.config.DevicePluginConfig;
 import io.gpulabels.providers.config.MigStrategy;
 import io.gpulabels.providers.config.Sharing;
+import io.gpulabels.spi.Options;
 import java.util.List;
+import java.util.Optional;
 
 /** Says what a Pod gets when it asks for one of a node's GPUs. */
 final class Units {
@@ -20,8 +23,18 @@ final class Units {
 
   private Units() {}
 
+  static Fact<String> of(Features features, Options options) {
+    Fact<String> unit = configured(features, DevicePluginConfig.in(options));
+    Optional<NodeView> node = options.get(NodeView.class);
+    if (node.isEmpty() || !unit.isKnown() || unit.is(SHARED)) {
+      return unit;
+    }
+    return Advertised.showsSharing(node.get(), features, unit.is(MIG))
+        .map(shared -> shared ? SHARED : unit.get());
+  }
+
   /** Where GPUs differ, the unit is the least that a Pod might get. */
-  static Fact<String> of(Features features, DevicePluginConfig config) {
+  private static Fact<String> configured(Features features, DevicePluginConfig config) {
     DriverView view = DriverView.of(features);
     Fact<String> nvidia = view.gpus().isEmpty() ? Fact.absent() : ofNvidia(view, config);
     List<Gpu> others =

@@ -1,5 +1,6 @@
 package io.gpulabels.providers.snapshot;
 
+import io.gpulabels.label.Key;
 import io.gpulabels.label.Labeling;
 import io.gpulabels.label.Taint;
 import io.gpulabels.label.Undetermined;
@@ -13,7 +14,8 @@ public final class LabelingJson {
 
   /**
    * Returns an object, in ASCII, of {@code labels} (key to value), {@code producers} (key to
-   * labeler), {@code taints}, {@code undetermined} and {@code diagnostics}.
+   * labeler), {@code taints}, {@code annotations}, {@code extendedResources}, {@code undetermined}
+   * and {@code diagnostics}.
    */
   public static String write(Labeling labeling) {
     Map<String, String> producers = new TreeMap<>();
@@ -23,12 +25,20 @@ public final class LabelingJson {
         .forEach(key -> producers.put(key, labeling.producerOf(key).orElseThrow()));
     return Json.write(
         Json.object(
-            "labels", labeling.labels(),
-            "producers", producers,
-            "taints", labeling.taints().stream().map(taint -> taint(taint, labeling)).toList(),
+            "labels",
+            labeling.labels(),
+            "producers",
+            producers,
+            "taints",
+            labeling.taints().stream().map(taint -> taint(taint, labeling)).toList(),
+            "annotations",
+            labeling.values(Key.Kind.ANNOTATION),
+            "extendedResources",
+            labeling.values(Key.Kind.RESOURCE),
             "undetermined",
-                labeling.undetermined().stream().map(LabelingJson::undetermined).toList(),
-            "diagnostics", SnapshotFormat.DIAGNOSTIC.list().write(labeling.diagnostics())));
+            labeling.undetermined().stream().map(LabelingJson::undetermined).toList(),
+            "diagnostics",
+            SnapshotFormat.DIAGNOSTIC.list().write(labeling.diagnostics())));
   }
 
   private static Object taint(Taint taint, Labeling labeling) {
@@ -36,7 +46,7 @@ public final class LabelingJson {
         "key", taint.key(),
         "value", taint.value(),
         "effect", taint.effect().toString(),
-        "producer", labeling.producerOf(taint).orElseThrow());
+        "producer", labeling.producerOf(Key.of(taint)).orElseThrow());
   }
 
   private static Object undetermined(Undetermined keys) {

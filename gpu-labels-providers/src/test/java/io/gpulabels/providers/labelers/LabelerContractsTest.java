@@ -68,6 +68,13 @@ class LabelerContractsTest {
   }
 
   @Nested
+  class Nfd extends Configured {
+    Nfd() {
+      super(new NfdLabeler(), MigStrategy.NONE, Sharing.Strategy.NONE);
+    }
+  }
+
+  @Nested
   class Summary extends Configured {
     Summary() {
       super(new SummaryLabeler(), MigStrategy.SINGLE, Sharing.Strategy.NONE);
