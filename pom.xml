@@ -21,6 +21,7 @@
     <module>gpu-labels-api</module>
     <module>gpu-labels-nvml</module>
     <module>gpu-labels-providers</module>
+    <module>gpu-labels-k8s</module>
     <module>gpu-labels-bom</module>
     <module>examples</module>
   </modules>
@@ -31,6 +32,8 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The launcher builds in a folder of its own, so that its unchecked classes never stand in for checked ones. -->
     <build.folder>target</build.folder>
+    <fabric8.version>7.9.0</fabric8.version>
+    <fabric8.next.version>8.0.0</fabric8.next.version>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
@@ -51,6 +54,17 @@
         <groupId>io.gpulabels</groupId>
         <artifactId>gpu-labels-providers</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.gpulabels</groupId>
+        <artifactId>gpu-labels-k8s</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.gpulabels</groupId>
+        <artifactId>gpu-labels-k8s</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
       <dependency>
         <groupId>io.gpulabels</groupId>
@@ -93,6 +107,37 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-client-api</artifactId>
+        <version>${fabric8.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-client</artifactId>
+        <version>${fabric8.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>io.fabric8</groupId>
+            <artifactId>kubernetes-httpclient-vertx</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-httpclient-jdk</artifactId>
+        <version>${fabric8.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-simple</artifactId>
+        <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.awaitility</groupId>
+        <artifactId>awaitility</artifactId>
+        <version>4.3.0</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

@@ -36,6 +36,11 @@
       </dependency>
       <dependency>
         <groupId>io.gpulabels</groupId>
+        <artifactId>gpu-labels-k8s</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.gpulabels</groupId>
         <artifactId>gpu-labels-api</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>

@@ -7,6 +7,7 @@ import io.gpulabels.feature.Features;
 import io.gpulabels.internal.Containment;
 import io.gpulabels.internal.Plugins;
 import io.gpulabels.internal.Plugins.Named;
+import io.gpulabels.internal.Replay;
 import io.gpulabels.label.LabelerOutput;
 import io.gpulabels.label.Labeling;
 import io.gpulabels.spi.HardwareProbe;
@@ -88,6 +89,11 @@ public final class GpuLabels {
         .toList();
   }
 
+  /** Returns the settings that probes and labelers are given. */
+  public Options options() {
+    return options;
+  }
+
   /** Returns these plugins with a setting in place of any other of its class. */
   public GpuLabels withOption(Object value) {
     return new GpuLabels(probes, labelers, root, options.with(value));
@@ -147,7 +153,7 @@ public final class GpuLabels {
     if (faults.isEmpty() && found.gpuCount().isKnown()) {
       return found;
     }
-    Features.Builder more = Features.builder();
+    Features.Builder more = Features.builder().origin(found.origin());
     faults.forEach(more::add);
     if (!faults.isEmpty() && found.gpus().isEmpty()) {
       more.scanFailed("a probe failed, and might have found a GPU");
@@ -173,6 +179,7 @@ public final class GpuLabels {
     private final List<Labeler> labelers = new ArrayList<>();
     private final Set<String> excluded = new HashSet<>();
     private @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+    private @Nullable Features replayed;
     private boolean discover = true;
     private Path root = Path.of("/");
     private Options options = Options.none();
@@ -230,6 +237,12 @@ public final class GpuLabels {
       return this;
     }
 
+    /** Takes these features, such as a snapshot's, to be the host's, in place of every probe. */
+    public Builder replaying(Features features) {
+      replayed = requireNonNull(features, "features");
+      return this;
+    }
+
     /** Gives probes and labelers an immutable setting, in place of any other of its class. */
     public Builder option(Object value) {
       options = options.with(value);
@@ -246,7 +259,10 @@ public final class GpuLabels {
           Plugins.of("labeler", labelers, discovered(Labeler.class), excluded);
       requireSome(allLabelers, "labeler");
       return new GpuLabels(
-          Plugins.of("probe", probes, discovered(HardwareProbe.class), excluded),
+          replayed == null
+              ? Plugins.of("probe", probes, discovered(HardwareProbe.class), excluded)
+              : Plugins.<HardwareProbe>of(
+                  "probe", List.of(new Replay(replayed)), List.of(), Set.of()),
           allLabelers,
           root,
           options);

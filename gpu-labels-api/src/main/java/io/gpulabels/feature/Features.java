@@ -2,12 +2,13 @@ package io.gpulabels.feature;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -158,7 +159,7 @@ public final class Features {
     private final Map<String, Gpu> devices = new HashMap<>();
     private final Map<String, String> idByUuid = new HashMap<>();
     private final Map<String, Fact<?>> named = new HashMap<>();
-    private final List<Diagnostic> diagnostics = new ArrayList<>();
+    private final Set<Diagnostic> diagnostics = new LinkedHashSet<>();
     private Origin origin = Origin.HOST;
     private Fact<Boolean> scan = Fact.unread();
     private Fact<NvidiaDriver> nvidiaDriver = Fact.unread();
@@ -184,7 +185,7 @@ public final class Features {
       return this;
     }
 
-    /** Adds to {@link Features#diagnostics}. */
+    /** Adds to {@link Features#diagnostics}, unless it is there already. */
     public Builder add(Diagnostic diagnostic) {
       diagnostics.add(requireNonNull(diagnostic, "diagnostic"));
       return this;

@@ -1,0 +1,109 @@
+package io.gpulabels.k8s.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.gpulabels.BadInputException;
+import io.gpulabels.label.Key;
+import io.gpulabels.node.NodeView;
+import io.gpulabels.providers.internal.Documents;
+import io.gpulabels.providers.internal.Element;
+import io.gpulabels.providers.internal.Json;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * The annotation that holds an {@link Ownership}. It outlives releases on Nodes, so every version
+ * must stay readable: a change raises {@link #VERSION} and adds a frozen sample to the tests.
+ */
+final class OwnershipFormat {
+  static final Key ANNOTATION = new Key(Key.Kind.ANNOTATION, "gpulabels.io/ownership");
+
+  private static final int VERSION = 1;
+  private static final Map<Key.Kind, String> SECTIONS =
+      new EnumMap<>(
+          Map.of(
+              Key.Kind.LABEL,
+              "labels",
+              Key.Kind.ANNOTATION,
+              "annotations",
+              Key.Kind.TAINT,
+              "taints",
+              Key.Kind.RESOURCE,
+              "resources"));
+  private static final Comparator<Claim> ORDER =
+      Comparator.comparing(Claim::owner).thenComparing(Claim::producer).thenComparing(Claim::rank);
+
+  private OwnershipFormat() {}
+
+  /** Throws {@link BadInputException} for a record that is damaged, or from a newer release. */
+  static Ownership read(NodeView node) {
+    Ownership ownership = new Ownership();
+    String place = "Node " + node.name() + ", " + ANNOTATION;
+    node.get(ANNOTATION)
+        .flatMap(text -> Documents.JSON.parse(place, text.getBytes(UTF_8)))
+        .ifPresent(root -> read(root, ownership));
+    return ownership;
+  }
+
+  /** Returns the annotation's value, or empty if there is nothing to record. */
+  static Optional<String> write(Ownership ownership) {
+    Map<Claim, Map<String, Map<String, String>>> grouped = new TreeMap<>(ORDER);
+    ownership
+        .entries()
+        .forEach(
+            (key, entry) -> {
+              for (Claim claim : entry.claims().values()) {
+                grouped
+                    .computeIfAbsent(claim, absent -> new LinkedHashMap<>())
+                    .computeIfAbsent(
+                        requireNonNull(SECTIONS.get(key.kind())), absent -> new TreeMap<>())
+                    .put(key.name(), entry.value());
+              }
+            });
+    List<Object> claims = new ArrayList<>();
+    grouped.forEach(
+        (claim, sections) -> {
+          var object =
+              Json.object(
+                  "owner",
+                  claim.owner(),
+                  "producer",
+                  claim.producer(),
+                  "rank",
+                  claim.rank().toString());
+          object.putAll(sections);
+          claims.add(object);
+        });
+    return claims.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Json.writeCompact(Json.object("version", VERSION, "claims", claims)));
+  }
+
+  private static void read(Element root, Ownership ownership) {
+    Element version = root.require("version");
+    if (version.longValue() != VERSION) {
+      throw version.error(
+          "version " + version.longValue() + " is not one that this gpu-labels reads: upgrade it");
+    }
+    for (Element item : root.require("claims").items()) {
+      Rank rank =
+          item.require("rank").as(name -> Rank.valueOf(name.text().toUpperCase(Locale.ROOT)));
+      Claim claim = new Claim(item.require("owner").text(), item.require("producer").text(), rank);
+      SECTIONS.forEach(
+          (kind, section) ->
+              item.find(section)
+                  .map(Element::fields)
+                  .orElse(Map.of())
+                  .forEach(
+                      (name, value) -> ownership.claim(new Key(kind, name), value.text(), claim)));
+    }
+  }
+}

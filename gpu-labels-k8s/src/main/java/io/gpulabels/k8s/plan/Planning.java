@@ -1,0 +1,220 @@
+package io.gpulabels.k8s.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.gpulabels.k8s.plan.Conflict.Kind;
+import io.gpulabels.k8s.plan.Ownership.Entry;
+import io.gpulabels.label.Key;
+import io.gpulabels.label.Labeling;
+import io.gpulabels.label.Taint;
+import io.gpulabels.node.NodeView;
+import io.gpulabels.providers.labelers.LabelKeys;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** The making of one plan, key by key, under the rules that {@link Planner} states. */
+final class Planning {
+  private static final String OUR_PREFIX = "gpulabels.io/";
+
+  private final NodeView node;
+  private final Planner.Policy policy;
+  private final Ownership ownership;
+  private final Map<Key, Entry> recorded;
+  private final Set<Key> ownedByNfd;
+  private final List<Change> changes = new ArrayList<>();
+  private final List<Conflict> conflicts = new ArrayList<>();
+
+  Planning(NodeView node, Planner.Policy policy) {
+    this.node = node;
+    this.policy = policy;
+    ownership = OwnershipFormat.read(node);
+    recorded = new HashMap<>(ownership.entries());
+    ownedByNfd = NfdOwnership.of(node);
+  }
+
+  Plan towards(Labeling labeling) {
+    Rank rank = Rank.of(labeling.features().origin());
+    for (Key key : keys(labeling.values().keySet())) {
+      Entry entry = recorded.get(key);
+      Claim mine = entry == null ? null : entry.claims().get(policy.owner());
+      if (entry == null || mine == null) {
+        want(key, labeling, rank);
+      } else if (mine.rank().beats(rank)) {
+        // A prediction does not undo what this same owner measured.
+        if (!entry.value().equals(labeling.values().getOrDefault(key, entry.value()))) {
+          conflicts.add(outranked(key, entry.value(), mine.rank()));
+        }
+      } else {
+        switch (labeling.statusOf(key, mine.producer())) {
+          case PRESENT -> want(key, labeling, rank);
+          case UNKNOWN -> want(key, entry.value(), mine);
+          case GONE -> release(key);
+        }
+      }
+    }
+    return finish();
+  }
+
+  Plan removal() {
+    keys(Set.of()).forEach(this::release);
+    return finish();
+  }
+
+  private SortedSet<Key> keys(Set<Key> wanted) {
+    SortedSet<Key> keys = new TreeSet<>(wanted);
+    keys.addAll(recorded.keySet());
+    keys.removeIf(policy.untouched());
+    keys.remove(OwnershipFormat.ANNOTATION);
+    return keys;
+  }
+
+  private void want(Key key, Labeling labeling, Rank rank) {
+    labeling
+        .producerOf(key)
+        .ifPresent(
+            producer ->
+                want(
+                    key,
+                    requireNonNull(labeling.values().get(key)),
+                    new Claim(policy.owner(), producer, rank)));
+  }
+
+  private void want(Key key, String value, Claim claim) {
+    Optional<String> current = node.get(key);
+    Entry entry = recorded.get(key);
+    boolean ours = key.name().startsWith(OUR_PREFIX);
+    boolean asRecorded =
+        current.isEmpty() || (entry != null && entry.value().equals(current.get()));
+    boolean foreign = ownedByNfd.contains(key) || (!ours && !asRecorded);
+    if (foreign && policy.takeOver().stream().noneMatch(key::matches)) {
+      yieldTo(foreign(key, current, value));
+    } else if (isNoExecute(key) && !policy.noExecute() && !current.equals(Optional.of(value))) {
+      conflicts.add(
+          new Conflict(
+              key,
+              Kind.NOT_ALLOWED,
+              "it would evict running Pods; allow that with --allow-no-execute or Planner.allowingNoExecute"));
+    } else if (!foreign && entry == null && current.isPresent()) {
+      wantOverBootValue(key, current.get(), value, claim);
+    } else {
+      Optional<Conflict> rival = entry == null ? Optional.empty() : rival(key, entry, value, claim);
+      rival.ifPresentOrElse(this::yieldTo, () -> write(key, value, claim));
+    }
+  }
+
+  /** A value set at boot never comes back once removed, so one that agrees is not made ours. */
+  private void wantOverBootValue(Key key, String current, String value, Claim claim) {
+    if (current.equals(value)) {
+      return;
+    }
+    if (claim.rank().beats(Rank.BOOT)) {
+      write(key, value, claim);
+    } else {
+      conflicts.add(outranked(key, current, Rank.BOOT));
+    }
+  }
+
+  /**
+   * An owner may change a value that it shares with equals, or they would hold each other to it.
+   */
+  private Optional<Conflict> rival(Key key, Entry entry, String value, Claim claim) {
+    Optional<Claim> best =
+        entry.claimsOfOthers(policy.owner()).stream().max(Comparator.comparing(Claim::rank));
+    if (entry.value().equals(value) || best.isEmpty() || claim.rank().beats(best.get().rank())) {
+      return Optional.empty();
+    }
+    if (best.get().rank().beats(claim.rank())) {
+      return Optional.of(outranked(key, entry.value(), best.get().rank()));
+    }
+    String message =
+        "owner "
+            + best.get().owner()
+            + " wrote "
+            + entry.value()
+            + " first, so "
+            + value
+            + " is not written; if that owner is gone, remove its keys";
+    return entry.claims().containsKey(policy.owner())
+        ? Optional.empty()
+        : Optional.of(new Conflict(key, Kind.INCUMBENT, message));
+  }
+
+  private void write(Key key, String value, Claim claim) {
+    Entry entry = recorded.get(key);
+    ownership.claim(key, value, claim);
+    if (!node.get(key).equals(Optional.of(value))) {
+      changes.add(
+          new Change(
+              key,
+              node.get(key),
+              Optional.of(value),
+              entry != null && entry.value().equals(value)));
+    }
+  }
+
+  private void yieldTo(Conflict conflict) {
+    ownership.release(conflict.key(), policy.owner());
+    conflicts.add(conflict);
+  }
+
+  private void release(Key key) {
+    Optional<String> written = Optional.ofNullable(recorded.get(key)).map(Entry::value);
+    if (ownership.release(key, policy.owner())
+        && node.get(key).equals(written)
+        && !ownedByNfd.contains(key)) {
+      changes.add(new Change(key, written, Optional.empty(), false));
+    }
+  }
+
+  private Conflict foreign(Key key, Optional<String> current, String value) {
+    String writer = ownedByNfd.contains(key) ? "NFD owns it" : "another writer set it";
+    String option = "--take-over " + key.name().replaceFirst(":.*", "") + " or Planner.takingOver";
+    if (current.equals(Optional.of(value))) {
+      return new Conflict(
+          key, Kind.AGREES, writer + ", with our value; to keep it up to date, use " + option);
+    }
+    if (key.equals(Key.label(LabelKeys.GPU_PRESENT)) && current.equals(Optional.of("false"))) {
+      return new Conflict(
+          key,
+          Kind.FOREIGN,
+          "it is false, as the GPU Operator sets it on a node without NFD's PCI label, and writing true would start a fight;"
+              + " run NFD, or supply its labels with --nfd-labels or NfdLabeler");
+    }
+    return new Conflict(
+        key,
+        Kind.FOREIGN,
+        writer
+            + ", so it stays "
+            + current.orElse("unset")
+            + " and not "
+            + value
+            + "; to overwrite it, use "
+            + option);
+  }
+
+  private static Conflict outranked(Key key, String value, Rank rank) {
+    return new Conflict(key, Kind.OUTRANKED, "the " + rank + " value " + value + " stands");
+  }
+
+  private static boolean isNoExecute(Key key) {
+    return key.kind() == Key.Kind.TAINT && key.name().endsWith(":" + Taint.Effect.NO_EXECUTE);
+  }
+
+  private Plan finish() {
+    Key annotation = OwnershipFormat.ANNOTATION;
+    Optional<Change> record =
+        ownership.entries().equals(recorded)
+            ? Optional.empty()
+            : Optional.of(
+                new Change(
+                    annotation, node.get(annotation), OwnershipFormat.write(ownership), false));
+    return new Plan(changes, record, conflicts);
+  }
+}
