@@ -1,0 +1,5 @@
+/** Keeps the Node that this JVM runs on labelled. */
+@NullMarked
+package io.gpulabels.k8s.agent;
+
+import org.jspecify.annotations.NullMarked;
