@@ -73,6 +73,21 @@ class ArchitectureTest {
     confine("com.fasterxml..", "io.gpulabels.providers.internal");
     confine("org.snakeyaml..", "io.gpulabels.providers.internal");
     confine("picocli..", "io.gpulabels.examples.cli");
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("io.gpulabels.k8s..", "io.gpulabels.examples.cli")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.fabric8..", "io.gpulabels.k8s..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theKubernetesModuleKeepsItsPartsApart() {
+    forbid("io.gpulabels.k8s..", "io.gpulabels.nvml..", "io.gpulabels.internal..");
+    forbid("io.gpulabels.k8s.plan", "io.fabric8..", "java.nio.file..", "java.time..");
+    forbid("io.gpulabels.k8s.agent", "io.gpulabels.k8s.nfd");
+    forbid("io.gpulabels.k8s.nfd", "io.gpulabels.k8s.agent");
   }
 
   @Test
@@ -99,7 +114,11 @@ class ArchitectureTest {
         .accessField(System.class, "out")
         .orShould()
         .accessField(System.class, "err")
-        .orShould()
+        .check(CLASSES);
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("io.gpulabels.k8s..", "io.gpulabels.examples..")
+        .should()
         .dependOnClassesThat()
         .resideInAPackage("java.net..")
         .check(CLASSES);

@@ -21,6 +21,10 @@ class DocsTest {
   private static final String IMPORTS =
       Stream.of(
               "java.nio.file",
+              "io.fabric8.kubernetes.client",
+              "io.gpulabels.k8s",
+              "io.gpulabels.k8s.agent",
+              "io.gpulabels.k8s.plan",
               "java.time",
               "java.util",
               "io.gpulabels",
@@ -46,7 +50,7 @@ class DocsTest {
             + "class Snippet { public static void main(String[] args) throws Exception {\n"
             + snippet
             + "}}");
-    String[] args = {"-proc:none", "-cp", System.getProperty("java.class.path"), source.toString()};
+    String[] args = {"-proc:none", "-cp", Jvm.CLASS_PATH, source.toString()};
 
     assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, args))
         .as(snippet)

@@ -12,8 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -29,7 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * What shows only in a JVM of its own: exiting, missing native code, the loader's path, modules.
  */
 class OwnJvmTest {
-  private static final String CLASS_PATH = System.getProperty("java.class.path");
+  private static final String CLASS_PATH = Jvm.CLASS_PATH;
   private static final String MAIN = Main.class.getName();
 
   @TempDir Path folder;
@@ -37,13 +35,8 @@ class OwnJvmTest {
   private record Ended(int status, String output) {}
 
   private Ended java(Map<String, String> environment, Object... args) throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-    Stream.of(args).map(Object::toString).forEach(command::add);
     Path output = folder.resolve("output");
-    ProcessBuilder builder =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
+    ProcessBuilder builder = Jvm.of(output, args);
     builder.environment().putAll(environment);
     Process process = builder.start();
     try {

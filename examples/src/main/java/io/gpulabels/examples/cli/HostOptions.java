@@ -32,8 +32,8 @@ final class HostOptions {
     return root != null || library != null || timeoutSeconds != null;
   }
 
-  GpuLabels.Builder builder(Map<String, String> environment) {
-    NvmlOptions nvml = NvmlOptions.defaults();
+  GpuLabels.Builder builder(Map<String, String> environment, NvmlOptions defaults) {
+    NvmlOptions nvml = defaults;
     if (library != null) {
       nvml = nvml.withLibrary(library);
     }

@@ -22,7 +22,7 @@ import picocli.CommandLine.ScopeType;
 /** The {@code gpu-labels} command. */
 @Command(
     name = "gpu-labels",
-    description = "Tells which GPUs a machine has, and gives its Kubernetes labels.",
+    description = "Tells which GPUs a machine has, and labels its Kubernetes Node.",
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
     scope = ScopeType.INHERIT,
@@ -46,6 +46,10 @@ public final class Main {
     Map<String, Supplier<Object>> subcommands = new LinkedHashMap<>();
     subcommands.put("labels", () -> new LabelsCommand(environment));
     subcommands.put("snapshot", () -> new SnapshotCommand(environment));
+    subcommands.put("apply", () -> new ApplyCommand(environment));
+    subcommands.put("agent", () -> new AgentCommand(environment));
+    subcommands.put("remove", () -> new RemoveCommand());
+    subcommands.put("gfd", () -> new GfdCommand(environment));
     if (args.length > 0 && subcommands.containsKey(args[0])) {
       // Reading a subcommand's annotations is slow, so only the one in use is built.
       subcommands.keySet().retainAll(Set.of(args[0]));

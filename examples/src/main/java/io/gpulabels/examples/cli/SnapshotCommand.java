@@ -1,6 +1,7 @@
 package io.gpulabels.examples.cli;
 
 import io.gpulabels.feature.Features;
+import io.gpulabels.nvml.NvmlOptions;
 import io.gpulabels.providers.snapshot.Snapshot;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -34,7 +35,7 @@ final class SnapshotCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Features features = host.builder(environment).build().probeHost();
+    Features features = host.builder(environment, NvmlOptions.defaults()).build().probeHost();
     spec.commandLine().getOut().print(Snapshot.of(features).toJson());
     return Exit.after(features.diagnostics(), spec.commandLine().getErr());
   }

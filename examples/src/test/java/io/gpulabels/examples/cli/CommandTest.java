@@ -40,6 +40,9 @@ class CommandTest {
       labels --sample t4 --config-file src    | src: cannot be read
       labels --sample t4 --root .             | Give only one of
       labels --nvml-timeout 0                 | timeout must be above zero
+      remove --node n --kubeconfig /no/such   | /no/such: no such file
+      remove --node n --kubeconfig pom.xml    | pom.xml: cannot be used
+      apply --sample t4                       | Missing required option: '--node=NAME'
       labels -o yaml                          | Invalid value for option '--output'
       """)
   void badInputGivesStatus2AndNoStackTrace(String args, String message) {

@@ -1,0 +1,48 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: gpu-labels
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: gpu-labels-agent
+  namespace: gpu-labels
+---
+# RBAC cannot name "its own Node"; policy.yaml does that.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: gpu-labels-agent
+rules:
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [get, list, watch, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: gpu-labels-agent
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: gpu-labels-agent}
+subjects:
+  - {kind: ServiceAccount, name: gpu-labels-agent, namespace: gpu-labels}
+---
+# Events about Nodes live in the namespace "default".
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: gpu-labels-agent
+  namespace: default
+rules:
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: gpu-labels-agent
+  namespace: default
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: gpu-labels-agent}
+subjects:
+  - {kind: ServiceAccount, name: gpu-labels-agent, namespace: gpu-labels}

@@ -1,0 +1,43 @@
+package io.gpulabels.examples.cli;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.gpulabels.GpuLabels;
+import io.gpulabels.k8s.NodeLabeler;
+import io.gpulabels.label.Labeling;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(description = "Label this host's Node once.")
+final class ApplyCommand implements Callable<Integer> {
+  private final Map<String, String> environment;
+
+  @Spec private CommandSpec spec;
+  @Mixin private NodeOptions node;
+  @Mixin private ResultOptions result;
+  @Mixin private PolicyOptions policy;
+  @Mixin private LabelingOptions labeling;
+
+  ApplyCommand(Map<String, String> environment) {
+    this.environment = environment;
+  }
+
+  @Override
+  public Integer call() {
+    GpuLabels labels = labeling.build(environment, spec.commandLine().getErr());
+    try (KubernetesClient client = Clients.open(node.kubeconfig)) {
+      NodeLabeler labeler = new NodeLabeler(client, policy.planner(node.owner));
+      Labeling here = labels.labelHost();
+      int probed = Exit.after(here.diagnostics(), spec.commandLine().getErr());
+      int applied =
+          result.run(
+              labeler,
+              writer -> writer.apply(node.name, labels, here.features()),
+              spec.commandLine());
+      return applied == Exit.DONE ? probed : applied;
+    }
+  }
+}

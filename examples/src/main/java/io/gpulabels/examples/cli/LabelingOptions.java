@@ -1,0 +1,86 @@
+package io.gpulabels.examples.cli;
+
+import io.gpulabels.GpuLabels;
+import io.gpulabels.nvml.NvmlOptions;
+import io.gpulabels.providers.config.ConfigSource;
+import io.gpulabels.providers.labelers.NfdLabeler;
+import io.gpulabels.providers.snapshot.Snapshot;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The flags that say what to label and how, which labels, apply and agent share. */
+final class LabelingOptions {
+  @Mixin private HostOptions host;
+
+  @Option(
+      names = "--snapshot",
+      paramLabel = "FILE",
+      description = "Label a snapshot instead of this host.")
+  private @Nullable Path snapshotFile;
+
+  @Option(
+      names = "--sample",
+      paramLabel = "NAME",
+      completionCandidates = Samples.class,
+      description = "Label a simulated host: ${COMPLETION-CANDIDATES}.")
+  private @Nullable String sample;
+
+  @Option(
+      names = "--mig-strategy",
+      paramLabel = "STRATEGY",
+      description = "none, single or mixed. Beats the config file (default: none).")
+  private @Nullable String migStrategy;
+
+  @Option(
+      names = "--config-file",
+      paramLabel = "FILE",
+      description = "The device plugin's config, for MIG and sharing.")
+  private @Nullable Path configFile;
+
+  @Option(
+      names = "--nfd-labels",
+      description =
+          "Add the PCI and OS labels that the GPU Operator wants, for a cluster without NFD.")
+  private boolean nfdLabels;
+
+  GpuLabels build(Map<String, String> environment, PrintWriter err) {
+    if (Stream.of(host.isSet(), snapshotFile != null, sample != null).filter(set -> set).count()
+        > 1) {
+      throw new IllegalArgumentException(
+          "Give only one of --root (or --nvml-*), --snapshot and --sample");
+    }
+    GpuLabels.Builder builder =
+        host.builder(environment, NvmlOptions.defaults())
+            .option(config(Optional.empty()).read(Optional.empty()));
+    Optional<Snapshot> snapshot =
+        Optional.ofNullable(snapshotFile)
+            .map(Snapshot::read)
+            .or(() -> Optional.ofNullable(sample).map(Snapshot::sample));
+    if (snapshot.isPresent()) {
+      builder.replaying(snapshot.get().features());
+      if (snapshot.get().simulated()) {
+        err.println("note: this host is simulated");
+      }
+    }
+    return (nfdLabels ? builder.add(new NfdLabeler()) : builder).build();
+  }
+
+  ConfigSource config(Optional<ConfigSource> folder) {
+    return ConfigFolderOptions.source(
+        folder, Optional.ofNullable(configFile), Optional.ofNullable(migStrategy));
+  }
+
+  static final class Samples implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Snapshot.sampleNames().iterator();
+    }
+  }
+}
