@@ -154,6 +154,20 @@ class DeployedAgentTest {
   }
 
   @Test
+  void startsWhileTheApiServerIsDown() throws IOException {
+    cluster.stopApiServer();
+    try {
+      startAgent();
+      eventually()
+          .until(() -> Files.readString(folder.resolve("log")).contains("cannot list and watch"));
+    } finally {
+      cluster.startApiServer();
+    }
+
+    awaitLabel(LabelKeys.STATE, "ready");
+  }
+
+  @Test
   void confinesItsTokenToItsOwnNodesLabelsAnnotationsAndTaints() throws IOException {
     String another = cluster.newNode();
     String label = "{metadata: {labels: {a: 'b'}}}";

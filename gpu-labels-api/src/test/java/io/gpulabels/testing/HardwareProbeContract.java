@@ -53,6 +53,17 @@ public abstract class HardwareProbeContract extends PluginContract {
   }
 
   @Test
+  public final void keepsItsChangeTokenWhileNothingChanges() throws IOException {
+    layOutHost(root);
+    HardwareProbe probe = probe();
+    Object token = probe.changeToken(context());
+
+    probe.probe(context());
+
+    assertEquals(token, probe.changeToken(context()));
+  }
+
+  @Test
   public final void givesEveryThreadTheSameAnswer() throws Exception {
     layOutHost(root);
     HardwareProbe probe = probe();

@@ -20,6 +20,9 @@ final class Clients {
     if (kubeconfig != null && !Files.isRegularFile(kubeconfig)) {
       throw new BadInputException(kubeconfig.toString(), "no such file");
     }
+    if (kubeconfig != null && kubeconfig.toFile().length() == 0) {
+      throw new BadInputException(kubeconfig.toString(), "the file is empty");
+    }
     String place = kubeconfig == null ? "kubeconfig" : kubeconfig.toString();
     try {
       Config config =

@@ -10,7 +10,10 @@ import io.gpulabels.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -123,6 +126,42 @@ class DevicePluginConfigTest {
             () -> DevicePluginConfig.parse("c", CLEAN.replace(from, to.replace("\\n", "\n"))))
         .isInstanceOf(BadInputException.class)
         .hasMessageStartingWith(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "60s, PT1M",
+    "1h2m3.5s, PT1H2M3.5S",
+    "1500000000, PT1.5S",
+    "250ms, PT0.25S",
+    "Infinite, PT876582H"
+  })
+  void readsGfdsInterval(String text, Duration interval) {
+    assertThat(
+            DevicePluginConfig.parse("c", "flags: {gfd: {sleepInterval: " + text + "}}")
+                .gfd()
+                .sleepInterval())
+        .isEqualTo(interval);
+  }
+
+  @Test
+  void picksAConfigFromAFolderAsThePluginDoes() throws IOException {
+    Function<String, MigStrategy> picked =
+        name -> ConfigSource.folder(folder, Optional.empty()).read(Optional.of(name)).migStrategy();
+    Files.createDirectory(folder.resolve("..data"));
+    Files.writeString(folder.resolve("a"), CLEAN);
+    assertThat(picked.apply("")).as("the only one").isEqualTo(MigStrategy.MIXED);
+
+    Files.writeString(folder.resolve("b"), CLEAN);
+    assertThat(picked.apply("")).as("none").isEqualTo(MigStrategy.NONE);
+
+    Files.writeString(folder.resolve("default"), "flags: {migStrategy: single}");
+    assertThat(picked.apply("")).isEqualTo(MigStrategy.SINGLE);
+    assertThat(picked.apply("b")).isEqualTo(MigStrategy.MIXED);
+    assertThat(ConfigSource.folder(folder, Optional.of("a")).read(Optional.empty()))
+        .isEqualTo(EXPECTED);
+    assertThatThrownBy(() -> picked.apply("../a"))
+        .hasMessageContaining("no config is named ../a among [a, b, default]");
   }
 
   @Test
