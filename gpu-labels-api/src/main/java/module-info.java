@@ -14,4 +14,5 @@ module io.gpulabels.api {
 
   uses io.gpulabels.spi.HardwareProbe;
   uses io.gpulabels.spi.Labeler;
+  uses io.gpulabels.spi.PlatformProvider;
 }

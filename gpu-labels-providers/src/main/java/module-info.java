@@ -13,11 +13,22 @@ module io.gpulabels.providers {
   exports io.gpulabels.providers.internal to
       io.gpulabels.k8s;
   exports io.gpulabels.providers.labelers;
+  exports io.gpulabels.providers.nodes;
+  exports io.gpulabels.providers.platform;
   exports io.gpulabels.providers.snapshot;
 
   provides io.gpulabels.spi.HardwareProbe with
       io.gpulabels.providers.host.SysfsProbe,
       io.gpulabels.providers.host.ModelProbe;
+  provides io.gpulabels.spi.PlatformProvider with
+      io.gpulabels.providers.platform.Platforms.OpenShift,
+      io.gpulabels.providers.platform.Platforms.Gardener,
+      io.gpulabels.providers.platform.Platforms.Gke,
+      io.gpulabels.providers.platform.Platforms.Eks,
+      io.gpulabels.providers.platform.Platforms.Aks,
+      io.gpulabels.providers.platform.Platforms.Oke,
+      io.gpulabels.providers.platform.Platforms.Images,
+      io.gpulabels.providers.platform.GpuSoftware;
   provides io.gpulabels.spi.Labeler with
       io.gpulabels.providers.labelers.GfdLabeler,
       io.gpulabels.providers.labelers.GpuPresentLabeler,

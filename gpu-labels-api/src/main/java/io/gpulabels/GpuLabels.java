@@ -4,15 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import io.gpulabels.feature.Diagnostic;
 import io.gpulabels.feature.Features;
+import io.gpulabels.feature.Origin;
 import io.gpulabels.internal.Containment;
+import io.gpulabels.internal.Inquiry;
 import io.gpulabels.internal.Plugins;
 import io.gpulabels.internal.Plugins.Named;
 import io.gpulabels.internal.Replay;
+import io.gpulabels.internal.Tally;
 import io.gpulabels.label.LabelerOutput;
 import io.gpulabels.label.Labeling;
+import io.gpulabels.node.DamagedLabelException;
+import io.gpulabels.node.NodeDescription;
+import io.gpulabels.node.NodeView;
 import io.gpulabels.spi.HardwareProbe;
 import io.gpulabels.spi.Labeler;
 import io.gpulabels.spi.Options;
+import io.gpulabels.spi.PlatformProvider;
 import io.gpulabels.spi.ProbeContext;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,18 +48,24 @@ import org.jspecify.annotations.Nullable;
 public final class GpuLabels {
   private final Plugins<HardwareProbe> probes;
   private final Plugins<Labeler> labelers;
+  private final Plugins<PlatformProvider> platforms;
   private final Path root;
   private final Options options;
 
   private GpuLabels(
-      Plugins<HardwareProbe> probes, Plugins<Labeler> labelers, Path root, Options options) {
+      Plugins<HardwareProbe> probes,
+      Plugins<Labeler> labelers,
+      Plugins<PlatformProvider> platforms,
+      Path root,
+      Options options) {
+    this.platforms = platforms;
     this.probes = probes;
     this.labelers = labelers;
     this.root = root;
     this.options = options;
   }
 
-  /** Starts with every probe and labeler that the thread's context class loader offers. */
+  /** Starts with every plugin that the thread's context class loader offers. */
   public static Builder builder() {
     return new Builder();
   }
@@ -96,11 +109,41 @@ public final class GpuLabels {
 
   /** Returns these plugins with a setting in place of any other of its class. */
   public GpuLabels withOption(Object value) {
-    return new GpuLabels(probes, labelers, root, options.with(value));
+    return new GpuLabels(probes, labelers, platforms, root, options.with(value));
   }
 
-  /** Labels features from anywhere, such as a snapshot. Does no I/O. */
-  public Labeling label(Features features) {
+  /**
+   * Says what a Node object shows of its machine: its platform, and whether it has GPUs and which.
+   *
+   * @throws IllegalStateException if there is no platform provider
+   * @throws DamagedLabelException if the answer needs a label that the view's source lost
+   */
+  public NodeDescription describe(NodeView node) {
+    requireSome(platforms, "platform provider");
+    return new Inquiry(platforms).describe(node);
+  }
+
+  /**
+   * Labels any Node from its object, with the same labelers as a host. Throws as {@link #describe}
+   * does.
+   */
+  public Labeling labelNode(NodeView node) {
+    return label(Tally.features(describe(node)));
+  }
+
+  /**
+   * Returns the label prefixes that a service, such as {@code eks}, refuses in a pool's settings.
+   */
+  public List<String> reservedPrefixes(String service) {
+    return new Inquiry(platforms).reservedPrefixes(service);
+  }
+
+  /** Labels features from anywhere, such as a snapshot. It reads nothing of this host. */
+  public Labeling label(Features given) {
+    Features features =
+        given.origin() == Origin.HOST
+            ? new Inquiry(platforms).locate(given, options.get(NodeView.class))
+            : given;
     List<LabelerOutput> outputs = new ArrayList<>();
     for (Named<Labeler> labeler : labelers.loaded()) {
       outputs.add(
@@ -177,6 +220,7 @@ public final class GpuLabels {
   public static final class Builder {
     private final List<HardwareProbe> probes = new ArrayList<>();
     private final List<Labeler> labelers = new ArrayList<>();
+    private final List<PlatformProvider> platforms = new ArrayList<>();
     private final Set<String> excluded = new HashSet<>();
     private @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
     private @Nullable Features replayed;
@@ -198,7 +242,13 @@ public final class GpuLabels {
       return this;
     }
 
-    /** Leaves out the probe or labeler with this name, if there is one. */
+    /** Adds a platform provider, in place of a discovered one with its name. */
+    public Builder add(PlatformProvider platform) {
+      platforms.add(requireNonNull(platform, "platform"));
+      return this;
+    }
+
+    /** Leaves out the plugin with this name, if there is one. */
     public Builder without(String name) {
       excluded.add(requireNonNull(name, "name"));
       return this;
@@ -211,7 +261,7 @@ public final class GpuLabels {
       return this;
     }
 
-    /** Uses only the probes and labelers that are added. */
+    /** Uses only the plugins that are added. */
     public Builder withoutDiscovery() {
       discover = false;
       return this;
@@ -264,6 +314,7 @@ public final class GpuLabels {
               : Plugins.<HardwareProbe>of(
                   "probe", List.of(new Replay(replayed)), List.of(), Set.of()),
           allLabelers,
+          Plugins.of("platform provider", platforms, discovered(PlatformProvider.class), excluded),
           root,
           options);
     }

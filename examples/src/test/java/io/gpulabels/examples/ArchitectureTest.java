@@ -36,7 +36,8 @@ class ArchitectureTest {
       List.of(
           List.of("internal"),
           List.of("catalog", "snapshot", "config"),
-          List.of("host", "labelers"));
+          List.of("host", "labelers", "platform"),
+          List.of("nodes"));
 
   private static void forbid(String from, String... to) {
     noClasses()

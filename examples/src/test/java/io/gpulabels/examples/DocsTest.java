@@ -21,6 +21,9 @@ class DocsTest {
   private static final String IMPORTS =
       Stream.of(
               "java.nio.file",
+              "io.gpulabels.node",
+              "io.gpulabels.providers.nodes",
+              "io.gpulabels.providers.platform",
               "io.fabric8.kubernetes.client",
               "io.gpulabels.k8s",
               "io.gpulabels.k8s.agent",

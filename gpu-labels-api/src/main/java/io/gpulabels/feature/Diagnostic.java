@@ -44,6 +44,13 @@ public record Diagnostic(Severity severity, String source, String message) {
 
   /** Returns {@code text} with whatever could move a cursor or forge a log line escaped. */
   public static String printable(String text) {
+    int plain = 0;
+    while (plain < text.length() && text.charAt(plain) >= ' ' && text.charAt(plain) <= '~') {
+      plain++;
+    }
+    if (plain == text.length()) {
+      return text;
+    }
     StringBuilder safe = new StringBuilder(text.length());
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);

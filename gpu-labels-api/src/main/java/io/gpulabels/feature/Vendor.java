@@ -21,9 +21,14 @@ public record Vendor(String id) {
 
   /** Refuses an id that is not a short lower-case name. */
   public Vendor {
-    if (!ID.matcher(id).matches()) {
+    if (!isId(id)) {
       throw new IllegalArgumentException("Not a lower-case vendor name: \"" + id + "\"");
     }
+  }
+
+  /** Returns whether a vendor could have this id. */
+  public static boolean isId(String id) {
+    return ID.matcher(id).matches();
   }
 
   @Override

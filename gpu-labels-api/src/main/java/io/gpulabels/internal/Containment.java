@@ -2,6 +2,7 @@ package io.gpulabels.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.gpulabels.node.DamagedLabelException;
 import java.util.ServiceConfigurationError;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -15,6 +16,8 @@ public final class Containment {
   public static <T> T attempt(Callable<T> work, Function<String, T> instead) {
     try {
       return requireNonNull(work.call(), "it returned null");
+    } catch (DamagedLabelException e) {
+      throw e; // The input is at fault, and not the plugin that asked.
     } catch (Exception
         | LinkageError
         | ServiceConfigurationError

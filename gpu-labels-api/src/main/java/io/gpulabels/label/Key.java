@@ -47,7 +47,7 @@ public record Key(Kind kind, String name) implements Comparable<Key> {
   public boolean matches(String pattern) {
     return pattern.endsWith("*")
         ? name.regionMatches(0, pattern, 0, pattern.length() - 1)
-        : name.equals(pattern) || name.startsWith(pattern + ":");
+        : name.equals(pattern) || (kind == Kind.TAINT && name.startsWith(pattern + ":"));
   }
 
   /**

@@ -4,26 +4,39 @@ import static java.util.Objects.requireNonNull;
 
 import io.gpulabels.label.Key;
 import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The parts of a Node that labeling reads. Immutable. Given to {@code GpuLabels.withOption}, it
- * tells labelers what the host's own Node advertises.
+ * tells labelers about the host's own Node.
  */
 public final class NodeView {
   private final String name;
   private final String bootId;
-  private final Map<Key, String> values;
+  private final String providerId;
+  private final String kubeletVersion;
+  private final String osImage;
+  private final Map<Key.Kind, Map<String, String>> values = new EnumMap<>(Key.Kind.class);
+  private final Map<String, Long> allocatable;
+  private final Map<String, String> damagedLabels;
 
   private NodeView(Builder builder) {
     name = builder.name;
     bootId = builder.bootId;
-    values = Map.copyOf(builder.values);
+    providerId = builder.providerId;
+    kubeletVersion = builder.kubeletVersion;
+    osImage = builder.osImage;
+    builder.values.forEach(
+        (kind, ofKind) -> values.put(kind, Collections.unmodifiableMap(new HashMap<>(ofKind))));
+    allocatable = Map.copyOf(builder.allocatable);
+    damagedLabels = builder.damagedLabels;
   }
 
   /** Starts a Node that has nothing but this name. */
@@ -41,46 +54,107 @@ public final class NodeView {
     return Optional.of(bootId).filter(id -> !id.isEmpty());
   }
 
-  /** Returns its labels, annotations, taints and capacity, the last as plain decimal numbers. */
-  public Map<Key, String> values() {
-    return values;
+  /** Returns {@code spec.providerID}, which may be empty. */
+  public String providerId() {
+    return providerId;
+  }
+
+  /** Returns {@code status.nodeInfo.kubeletVersion}, which may be empty. */
+  public String kubeletVersion() {
+    return kubeletVersion;
+  }
+
+  /** Returns {@code status.nodeInfo.osImage}, which may be empty. */
+  public String osImage() {
+    return osImage;
+  }
+
+  /** Returns its labels, annotations, taints or capacity, the last as plain decimal numbers. */
+  public Map<String, String> values(Key.Kind kind) {
+    return values.getOrDefault(kind, Map.of());
   }
 
   /** Returns the value of one label, annotation, taint or resource. */
   public Optional<String> get(Key key) {
-    return Optional.ofNullable(values.get(key));
+    return Optional.ofNullable(values(key.kind()).get(key.name()));
+  }
+
+  /**
+   * Returns the value of a label, which may be empty text.
+   *
+   * @throws DamagedLabelException if the view's source lost track of which Nodes have this label
+   */
+  public Optional<String> label(String key) {
+    String damage = damagedLabels.get(key);
+    if (damage != null) {
+      throw new DamagedLabelException(key, damage);
+    }
+    return Optional.ofNullable(values(Key.Kind.LABEL).get(key));
+  }
+
+  /** Returns the instance type, from the current label or the deprecated one. */
+  public Optional<String> instanceType() {
+    return label("node.kubernetes.io/instance-type")
+        .filter(type -> !type.isEmpty())
+        .or(() -> label("beta.kubernetes.io/instance-type").filter(type -> !type.isEmpty()));
   }
 
   /** Returns the capacity of a resource, rounded down; 0 if the Node has none. */
   public long capacity(String resource) {
-    return get(new Key(Key.Kind.RESOURCE, resource))
-        .map(amount -> new BigDecimal(amount).longValue())
-        .orElse(0L);
+    String amount = values(Key.Kind.RESOURCE).get(resource);
+    return amount == null ? 0 : new BigDecimal(amount).longValue();
+  }
+
+  /** Returns how much of a resource is allocatable; 0 if the Node has none. */
+  public long allocatable(String resource) {
+    return allocatable.getOrDefault(resource, 0L);
+  }
+
+  /** Returns this Node without the labels whose keys pass a test. */
+  public NodeView withoutLabels(Predicate<String> keys) {
+    Builder rest =
+        builder(name)
+            .bootId(bootId)
+            .providerId(providerId)
+            .kubeletVersion(kubeletVersion)
+            .osImage(osImage)
+            .damagedLabels(damagedLabels);
+    values.forEach((kind, ofKind) -> rest.values.put(kind, new HashMap<>(ofKind)));
+    rest.values.getOrDefault(Key.Kind.LABEL, new HashMap<>()).keySet().removeIf(keys);
+    rest.allocatable.putAll(allocatable);
+    return rest.build();
+  }
+
+  private List<Object> parts() {
+    return List.of(
+        name, bootId, providerId, kubeletVersion, osImage, values, allocatable, damagedLabels);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof NodeView that
-        && name.equals(that.name)
-        && bootId.equals(that.bootId)
-        && values.equals(that.values);
+    return other instanceof NodeView that && parts().equals(that.parts());
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(name, bootId, values);
+    return parts().hashCode();
   }
 
   @Override
   public String toString() {
-    return "Node " + name + " " + new TreeMap<>(values);
+    return "Node" + parts();
   }
 
   /** Collects a {@link NodeView}. Not thread-safe. */
   public static final class Builder {
     private final String name;
-    private final Map<Key, String> values = new HashMap<>();
+    private final Map<Key.Kind, Map<String, String>> values = new EnumMap<>(Key.Kind.class);
+    private final Map<String, Long> allocatable = new HashMap<>();
+    private Map<String, String> damagedLabels = Map.of();
     private String bootId = "";
+    private String providerId = "";
+    private String kubeletVersion = "";
+    private String osImage = "";
 
     private Builder(String name) {
       this.name = requireNonNull(name, "name");
@@ -92,6 +166,29 @@ public final class NodeView {
       return this;
     }
 
+    /** Sets {@link NodeView#providerId}. */
+    public Builder providerId(String providerId) {
+      this.providerId = providerId.strip();
+      return this;
+    }
+
+    /** Sets {@link NodeView#kubeletVersion}. */
+    public Builder kubeletVersion(String kubeletVersion) {
+      this.kubeletVersion = kubeletVersion.strip();
+      return this;
+    }
+
+    /** Sets {@link NodeView#osImage}. */
+    public Builder osImage(String osImage) {
+      this.osImage = osImage.strip();
+      return this;
+    }
+
+    /** Sets a label. */
+    public Builder label(String key, String value) {
+      return put(Key.label(key), value);
+    }
+
     /**
      * Sets a label, annotation, taint or capacity.
      *
@@ -99,7 +196,25 @@ public final class NodeView {
      */
     public Builder put(Key key, String value) {
       boolean amount = key.kind() == Key.Kind.RESOURCE;
-      values.put(key, amount ? new BigDecimal(value).stripTrailingZeros().toPlainString() : value);
+      values
+          .computeIfAbsent(key.kind(), kind -> new HashMap<>())
+          .put(
+              key.name(),
+              amount
+                  ? new BigDecimal(value).stripTrailingZeros().toPlainString()
+                  : requireNonNull(value, "value"));
+      return this;
+    }
+
+    /** Sets {@link NodeView#allocatable} of one resource. */
+    public Builder allocatable(String resource, long amount) {
+      allocatable.put(resource, amount);
+      return this;
+    }
+
+    /** Says which labels {@link NodeView#label} cannot answer for, and for each why not. */
+    public Builder damagedLabels(Map<String, String> reasons) {
+      damagedLabels = Map.copyOf(reasons);
       return this;
     }
 

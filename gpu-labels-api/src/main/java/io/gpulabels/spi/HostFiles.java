@@ -77,6 +77,15 @@ public final class HostFiles {
                     : Fact.known(new String(bytes, UTF_8).strip()));
   }
 
+  /** Returns whether there is such a file or folder. */
+  public boolean exists(String path) {
+    try {
+      return Files.exists(resolve(path));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
   /** Reads up to {@code limit} bytes of a file. Absent and unknown are as for {@link #text}. */
   public Fact<byte[]> bytes(String path, int limit) {
     try (InputStream in = open(path)) {

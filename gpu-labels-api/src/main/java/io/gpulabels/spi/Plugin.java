@@ -3,9 +3,9 @@ package io.gpulabels.spi;
 import java.util.ServiceLoader;
 
 /**
- * What probes and labelers have in common. An implementation is thread-safe, and its constructor
- * does no I/O. To be found by {@link ServiceLoader} it is public, with a public constructor that
- * takes nothing.
+ * What probes, labelers and platform providers have in common. An implementation is thread-safe,
+ * and its constructor does no I/O. To be found by {@link ServiceLoader} it is public, with a public
+ * constructor that takes nothing.
  */
 public interface Plugin {
   /**

@@ -5,7 +5,6 @@ import io.gpulabels.k8s.plan.Change;
 import io.gpulabels.k8s.plan.Conflict;
 import io.gpulabels.providers.internal.Json;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * What became of one attempt to change a Node.
@@ -63,7 +62,7 @@ public record ApplyResult(
     return Json.write(
         Json.object(
             "status",
-            word(status),
+            Json.word(status),
             "message",
             message,
             "changes",
@@ -72,7 +71,7 @@ public record ApplyResult(
                     change ->
                         Json.object(
                             "kind",
-                            word(change.key().kind()),
+                            Json.word(change.key().kind()),
                             "key",
                             change.key().name(),
                             "from",
@@ -86,17 +85,13 @@ public record ApplyResult(
                     conflict ->
                         Json.object(
                             "kind",
-                            word(conflict.key().kind()),
+                            Json.word(conflict.key().kind()),
                             "key",
                             conflict.key().name(),
                             "reason",
-                            word(conflict.kind()),
+                            Json.word(conflict.kind()),
                             "message",
                             conflict.message()))
                 .toList()));
-  }
-
-  private static String word(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

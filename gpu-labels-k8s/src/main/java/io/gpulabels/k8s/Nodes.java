@@ -1,21 +1,31 @@
 package io.gpulabels.k8s;
 
+import io.fabric8.kubernetes.api.model.ListOptions;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeList;
 import io.fabric8.kubernetes.api.model.NodeSpec;
 import io.fabric8.kubernetes.api.model.NodeStatus;
 import io.fabric8.kubernetes.api.model.NodeSystemInfo;
 import io.fabric8.kubernetes.api.model.Taint;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.gpulabels.feature.Diagnostic;
+import io.gpulabels.k8s.internal.ApiErrors;
 import io.gpulabels.label.Key;
 import io.gpulabels.label.Label;
+import io.gpulabels.node.NodeSource;
 import io.gpulabels.node.NodeView;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Converts fabric8's Nodes. */
+/** Lists and converts fabric8's Nodes. */
 public final class Nodes {
+  private static final long PAGE = 500;
+
   private Nodes() {}
 
   /** Returns the parts of a Node that labeling and planning read. */
@@ -34,8 +44,37 @@ public final class Nodes {
         .forEach(
             (name, amount) ->
                 view.put(new Key(Key.Kind.RESOURCE, name), amount.getNumericalAmount().toString()));
-    status.map(NodeStatus::getNodeInfo).map(NodeSystemInfo::getBootID).ifPresent(view::bootId);
+    status
+        .map(NodeStatus::getAllocatable)
+        .orElse(Map.of())
+        .forEach((name, amount) -> view.allocatable(name, amount.getNumericalAmount().longValue()));
+    Optional<NodeSystemInfo> info = status.map(NodeStatus::getNodeInfo);
+    info.map(NodeSystemInfo::getBootID).ifPresent(view::bootId);
+    info.map(NodeSystemInfo::getKubeletVersion).ifPresent(view::kubeletVersion);
+    info.map(NodeSystemInfo::getOsImage).ifPresent(view::osImage);
+    Optional.ofNullable(node.getSpec()).map(NodeSpec::getProviderID).ifPresent(view::providerId);
     return view.build();
+  }
+
+  /** Returns a cluster's Nodes, which are listed in pages of 500. It needs list on nodes. */
+  public static NodeSource in(KubernetesClient client) {
+    return action -> {
+      ListOptions options = new ListOptions();
+      options.setLimit(PAGE);
+      do {
+        NodeList page;
+        try {
+          page = client.nodes().list(options);
+        } catch (KubernetesClientException e) {
+          throw new IOException(
+              Diagnostic.printable(
+                  "cannot list the Nodes of " + client.getMasterUrl() + ": " + ApiErrors.reason(e)),
+              e);
+        }
+        page.getItems().forEach(node -> action.accept(view(node)));
+        options.setContinue(page.getMetadata().getContinue());
+      } while (options.getContinue() != null && !options.getContinue().isEmpty());
+    };
   }
 
   /**

@@ -259,6 +259,14 @@ public final class Cluster {
     return requests;
   }
 
+  /** Returns the addresses of all audited requests. */
+  public List<String> requestUris() throws IOException {
+    return Files.readAllLines(folder.resolve("audit.log")).stream()
+        .filter(line -> line.endsWith("}"))
+        .map(line -> HostCases.json(line).get("requestURI").asText())
+        .toList();
+  }
+
   private void start(String program, String... args) throws IOException {
     List<String> command = new ArrayList<>(List.of(binaries.get(program).toString()));
     command.addAll(List.of(args));

@@ -19,6 +19,7 @@ import io.gpulabels.feature.Host;
 import io.gpulabels.k8s.ApplyResult.Status;
 import io.gpulabels.label.Labeling;
 import io.gpulabels.label.Taint;
+import io.gpulabels.node.NodeView;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -84,7 +85,8 @@ class NodeLabelerTest {
 
     assertThat(labeler.dryRun().apply(before, LABELING).changes()).hasSize(3);
     assertThat(labeler.apply(before, LABELING).status()).isEqualTo(Status.PATCHED);
-    assertThat(Nodes.view(cluster.node(node)).values()).containsAllEntriesOf(LABELING.values());
+    NodeView after = Nodes.view(cluster.node(node));
+    LABELING.values().forEach((key, value) -> assertThat(after.get(key)).hasValue(value));
     assertThat(labeler.apply(node, LABELING).status()).isEqualTo(Status.UNCHANGED);
     eventually()
         .untilAsserted(() -> assertThat(cluster.requests(node)).containsExactly("patch", "get"));

@@ -4,6 +4,8 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.gpulabels.BadInputException;
+import io.gpulabels.k8s.Nodes;
+import io.gpulabels.node.NodeSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -46,5 +48,15 @@ final class Clients {
           place,
           "cannot be used: " + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
     }
+  }
+
+  /** Returns a cluster's Nodes, to be read once. Its client is closed then. */
+  static NodeSource nodes(@Nullable Path kubeconfig) {
+    KubernetesClient client = open(kubeconfig);
+    return action -> {
+      try (client) {
+        Nodes.in(client).forEach(action);
+      }
+    };
   }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 /** The command's exit statuses. */
 final class Exit {
   static final int DONE = 0;
+  static final int FAILED = 1;
   static final int BAD_INPUT = 2;
   static final int PARTIAL = 3;
 

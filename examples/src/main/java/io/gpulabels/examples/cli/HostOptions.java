@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that say how to probe a host. */
@@ -28,6 +29,8 @@ final class HostOptions {
       description = "Give up on NVML after this long (default: 10).")
   private @Nullable Double timeoutSeconds;
 
+  @Mixin private PlatformOptions platforms;
+
   boolean isSet() {
     return root != null || library != null || timeoutSeconds != null;
   }
@@ -40,8 +43,7 @@ final class HostOptions {
     if (timeoutSeconds != null) {
       nvml = nvml.withTimeout(Duration.ofMillis(Math.round(timeoutSeconds * 1000)));
     }
-    GpuLabels.Builder builder =
-        GpuLabels.builder().discoverFrom(PluginFolder.classLoader(environment)).option(nvml);
+    GpuLabels.Builder builder = platforms.builder(environment).option(nvml);
     return root == null ? builder : builder.root(root);
   }
 }

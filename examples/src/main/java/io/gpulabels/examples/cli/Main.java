@@ -29,7 +29,7 @@ import picocli.CommandLine.ScopeType;
     sortOptions = false,
     footer = {
       "",
-      "Exit status: 0 done, 2 bad input or usage, 3 partial or could not tell.",
+      "Exit status: 0 done, 1 check failed, 2 bad input, 3 partial or could not tell.",
       "Plugin jars are loaded from the folder in GPU_LABELS_PLUGINS."
     })
 public final class Main {
@@ -46,6 +46,8 @@ public final class Main {
     Map<String, Supplier<Object>> subcommands = new LinkedHashMap<>();
     subcommands.put("labels", () -> new LabelsCommand(environment));
     subcommands.put("snapshot", () -> new SnapshotCommand(environment));
+    subcommands.put("nodes", () -> new NodesCommand(environment));
+    subcommands.put("require", () -> new RequireCommand(environment));
     subcommands.put("apply", () -> new ApplyCommand(environment));
     subcommands.put("agent", () -> new AgentCommand(environment));
     subcommands.put("remove", () -> new RemoveCommand());
@@ -86,7 +88,9 @@ public final class Main {
     err.println(
         "gpu-labels: "
             + Diagnostic.printable(
-                badInput ? String.valueOf(e.getMessage()) : "internal error: " + e));
+                badInput || e instanceof IOException
+                    ? String.valueOf(e.getMessage())
+                    : "internal error: " + e));
     return badInput ? Exit.BAD_INPUT : Exit.PARTIAL;
   }
 

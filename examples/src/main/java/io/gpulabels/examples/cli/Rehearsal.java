@@ -38,6 +38,14 @@ public final class Rehearsal {
         "--config-file",
         config.toString());
     run("snapshot", "--root", root.toString());
+    Path node =
+        Files.writeString(
+            root.resolve("node.json"),
+            """
+        {"metadata": {"name": "n", "labels": {"node.kubernetes.io/instance-type": "g5.xlarge"}}, "spec": {"providerID": "aws://"}}
+        """);
+    run("nodes", "-f", node.toString());
+    run("require", "!spot", "-f", node.toString());
     run("labels", "--sample", "t4");
     run("labels", "--sample", "h100-mig", "--mig-strategy", "single");
     run("labels", "--sample", "h100-mig", "--mig-strategy", "mixed", "-o", "json");

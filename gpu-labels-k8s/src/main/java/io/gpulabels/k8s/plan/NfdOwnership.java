@@ -20,14 +20,13 @@ final class NfdOwnership {
 
   static Set<Key> of(NodeView node) {
     Set<Key> owned = new HashSet<>();
-    node.values()
+    node.values(Key.Kind.ANNOTATION)
         .forEach(
             (annotation, items) ->
                 LISTS.forEach(
                     (list, kind) -> {
                       // A second NFD puts its instance's name in front.
-                      if (annotation.kind() == Key.Kind.ANNOTATION
-                          && annotation.name().endsWith(list)) {
+                      if (annotation.endsWith(list)) {
                         for (String item : items.split(",", -1)) {
                           owned.add(new Key(kind, name(kind, item.strip())));
                         }

@@ -3,11 +3,15 @@ package io.gpulabels.k8s.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.gpulabels.k8s.plan.Conflict.Kind;
-import io.gpulabels.k8s.plan.Ownership.Entry;
 import io.gpulabels.label.Key;
 import io.gpulabels.label.Labeling;
 import io.gpulabels.label.Taint;
 import io.gpulabels.node.NodeView;
+import io.gpulabels.providers.internal.Claim;
+import io.gpulabels.providers.internal.Ownership;
+import io.gpulabels.providers.internal.Ownership.Entry;
+import io.gpulabels.providers.internal.OwnershipFormat;
+import io.gpulabels.providers.internal.Rank;
 import io.gpulabels.providers.labelers.LabelKeys;
 import java.util.ArrayList;
 import java.util.Comparator;

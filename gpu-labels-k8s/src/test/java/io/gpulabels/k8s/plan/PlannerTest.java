@@ -10,6 +10,7 @@ import io.gpulabels.label.Key;
 import io.gpulabels.label.Labeling;
 import io.gpulabels.label.Taint;
 import io.gpulabels.node.NodeView;
+import io.gpulabels.providers.internal.OwnershipFormat;
 import io.gpulabels.providers.labelers.LabelKeys;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

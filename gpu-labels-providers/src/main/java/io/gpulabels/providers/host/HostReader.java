@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** Reads what a machine says of itself: DMI, os-release and the boot id. */
 final class HostReader {
-  private static final String DMI = "/sys/class/dmi/id/";
+  private static final String DMI = "/sys/class/dmi/id";
 
   // Serial numbers and the product UUID are left out: they identify a machine, and snapshots
   // travel.
@@ -38,6 +38,9 @@ final class HostReader {
   private static final List<String> OS_RELEASE_FILES =
       List.of("/etc/bottlerocket-release", "/etc/os-release", "/usr/lib/os-release");
 
+  private static final List<String> CONTAINER_SIGNS =
+      List.of("/.dockerenv", "/run/.containerenv", "/run/secrets/kubernetes.io");
+
   private HostReader() {}
 
   static Host read(ProbeContext context) {
@@ -53,8 +56,12 @@ final class HostReader {
 
   private static Fact<Map<String, String>> dmi(HostFiles files) {
     Map<String, String> dmi = new HashMap<>();
-    for (String name : DMI_FILES) {
-      Fact<String> text = files.text(DMI + name);
+    Fact<List<String>> names = files.list(DMI);
+    if (!names.isKnown()) {
+      return names.map(none -> dmi);
+    }
+    for (String name : names.get()) {
+      Fact<String> text = DMI_FILES.contains(name) ? files.text(DMI + "/" + name) : Fact.absent();
       if (text.isUnknown()) {
         return Fact.unknown(text.reason());
       }
@@ -64,7 +71,11 @@ final class HostReader {
   }
 
   private static Fact<Map<String, String>> osRelease(HostFiles files) {
+    boolean container = CONTAINER_SIGNS.stream().anyMatch(files::exists);
     for (String file : OS_RELEASE_FILES) {
+      if (container && !file.contains("bottlerocket")) {
+        return Fact.unknown("this os-release is a container's; give the host's root");
+      }
       Fact<String> text = files.text(file);
       if (!text.isAbsent()) {
         return text.map(HostReader::entries);

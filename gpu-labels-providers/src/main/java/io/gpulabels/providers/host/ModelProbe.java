@@ -3,6 +3,7 @@ package io.gpulabels.providers.host;
 import io.gpulabels.feature.Diagnostic;
 import io.gpulabels.feature.Features;
 import io.gpulabels.feature.Gpu;
+import io.gpulabels.providers.catalog.Identification;
 import io.gpulabels.spi.HardwareProbe;
 import io.gpulabels.spi.ProbeContext;
 import java.util.Set;

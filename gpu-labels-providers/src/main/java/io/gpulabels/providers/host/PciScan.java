@@ -11,7 +11,6 @@ import io.gpulabels.providers.catalog.ModelTable;
 import io.gpulabels.providers.internal.DataFile;
 import io.gpulabels.spi.HostFiles;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -170,13 +169,7 @@ final class PciScan {
   }
 
   private boolean shows(String file, String text) {
-    try {
-      return text.isEmpty()
-          ? Files.exists(files.resolve(file))
-          : files.text(file).value().orElse("").contains(text);
-    } catch (IOException e) {
-      return false;
-    }
+    return text.isEmpty() ? files.exists(file) : files.text(file).value().orElse("").contains(text);
   }
 
   private String id(String folder, String name) throws IOException {

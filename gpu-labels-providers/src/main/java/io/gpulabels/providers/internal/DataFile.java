@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** Reads the tables of facts that ship in this module. */
 public final class DataFile {
@@ -19,16 +20,23 @@ public final class DataFile {
    */
   public static List<List<String>> rows(Class<?> owner, String name) {
     List<List<String>> rows = new ArrayList<>();
-    for (String line : new String(bytes(owner, name), UTF_8).split("\n", -1)) {
-      if (!line.isBlank() && !line.startsWith("#")) {
+    forEachRow(new String(bytes(owner, name), UTF_8), (line, cells) -> rows.add(cells));
+    return List.copyOf(rows);
+  }
+
+  /** Gives each row of a text in that format, with the number of its line. */
+  public static void forEachRow(String text, BiConsumer<Integer, List<String>> action) {
+    int number = 0;
+    for (String line : text.lines().toList()) {
+      number++;
+      if (!line.isBlank() && !line.stripLeading().startsWith("#")) {
         List<String> cells = new ArrayList<>();
         for (String cell : line.split("\\|", -1)) {
           cells.add(cell.strip());
         }
-        rows.add(List.copyOf(cells));
+        action.accept(number, List.copyOf(cells));
       }
     }
-    return List.copyOf(rows);
   }
 
   /** Returns the words of a cell. */

@@ -1,14 +1,23 @@
 package io.gpulabels.providers.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.gpulabels.BadInputException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** The one reader of files that users supply. Every failure is a {@link BadInputException}. */
 public enum Documents {
@@ -17,36 +26,100 @@ public enum Documents {
   /** YAML or JSON of up to 1 MiB, which is all that a ConfigMap holds. */
   YAML(1);
 
+  private static final int PEEK_BYTES = 256;
+
   private final int maxMiB;
 
   Documents(int maxMiB) {
     this.maxMiB = maxMiB;
   }
 
+  /** Something to do with an open file. */
+  public interface Reading<T> {
+    /** Reads it. */
+    T from(InputStream in) throws IOException;
+  }
+
   /** Reads a file's one document, or nothing if the file is empty. */
   public Optional<Element> read(Path file) {
+    return open(file, in -> parse(file.toString(), in.readNBytes((maxMiB << 20) + 1)));
+  }
+
+  /** Reads a text file of up to 1 MiB. */
+  public static String text(Path file) {
+    return open(
+        file,
+        in -> {
+          byte[] bytes = YAML.withinLimit(file.toString(), in.readNBytes((YAML.maxMiB << 20) + 1));
+          StringWriter text = new StringWriter();
+          YamlDocuments.decode(new ByteArrayInputStream(bytes)).transferTo(text);
+          return text.toString();
+        });
+  }
+
+  /** Opens a file, reads it and closes it. */
+  public static <T> T open(Path file, Reading<T> reading) {
     String name = file.toString();
     try (InputStream in = Files.newInputStream(file)) {
-      return parse(name, in.readNBytes((maxMiB << 20) + 1));
+      return reading.from(in);
     } catch (NoSuchFileException e) {
       throw new BadInputException(name, "no such file");
     } catch (AccessDeniedException e) {
       throw new BadInputException(name, "permission denied");
+    } catch (CharacterCodingException e) {
+      throw new BadInputException(name, "not valid text: save it as UTF-8");
     } catch (IOException e) {
       throw new BadInputException(name, "cannot be read: " + e.getMessage());
     }
   }
 
+  /**
+   * Reads JSON or YAML of any length, as {@link TreeBuilder} describes, and returns the number of
+   * documents.
+   */
+  public static int stream(
+      String name,
+      InputStream raw,
+      Set<String> unused,
+      Consumer<Element> items,
+      Consumer<Element> documents)
+      throws IOException {
+    PushbackInputStream in = new PushbackInputStream(raw, PEEK_BYTES);
+    byte[] start = in.readNBytes(PEEK_BYTES);
+    in.unread(start);
+    // JSON is YAML too, but its own parser is ten times faster.
+    boolean json = new String(start, ISO_8859_1).matches("(?s)[^!-~]*[{\\[/].*");
+    int[] count = {0};
+    (json ? JSON : YAML)
+        .parse(name, in, new TreeBuilder(documents.andThen(document -> count[0]++), items, unused));
+    return count[0];
+  }
+
   /** Does what {@link #read} does, with {@code name} standing for the file in messages. */
   public Optional<Element> parse(String name, byte[] bytes) {
-    if (bytes.length > maxMiB << 20) {
-      throw new BadInputException(name, "larger than the limit of " + maxMiB + " MiB");
-    }
-    List<Element> documents =
-        this == JSON ? JsonDocuments.parse(name, bytes) : YamlDocuments.parse(name, bytes);
+    List<Element> documents = new ArrayList<>();
+    parse(
+        name,
+        new ByteArrayInputStream(withinLimit(name, bytes)),
+        new TreeBuilder(documents::add, null, Set.of()));
     if (documents.size() > 1) {
       throw documents.get(1).error("a second document starts here, and only one is allowed");
     }
     return documents.stream().findFirst();
+  }
+
+  private void parse(String name, InputStream in, TreeBuilder tree) {
+    if (this == JSON) {
+      JsonDocuments.parse(name, in, tree);
+    } else {
+      YamlDocuments.parse(name, in, tree);
+    }
+  }
+
+  private byte[] withinLimit(String name, byte[] bytes) {
+    if (bytes.length > maxMiB << 20) {
+      throw new BadInputException(name, "larger than the limit of " + maxMiB + " MiB");
+    }
+    return bytes;
   }
 }

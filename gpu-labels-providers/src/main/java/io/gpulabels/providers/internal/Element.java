@@ -51,7 +51,8 @@ public final class Element {
     return text == null && items == null && fields == null;
   }
 
-  boolean isList() {
+  /** Returns whether this is a list. */
+  public boolean isList() {
     return items != null;
   }
 

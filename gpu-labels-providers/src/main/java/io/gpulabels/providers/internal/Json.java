@@ -2,6 +2,7 @@ package io.gpulabels.providers.internal;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
@@ -9,15 +10,19 @@ import com.fasterxml.jackson.core.util.Separators;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.util.Collection;
+import java.io.Writer;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes indented JSON in ASCII, so that text from firmware cannot reach a terminal as is. */
 public final class Json {
   private static final JsonFactory FACTORY =
-      JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+      JsonFactory.builder()
+          .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .build();
 
   private Json() {}
 
@@ -30,32 +35,32 @@ public final class Json {
     return object;
   }
 
-  /** Writes maps, collections, strings, numbers, booleans and null, and a closing newline. */
-  public static String write(Object value) {
-    DefaultPrettyPrinter printer =
-        new DefaultPrettyPrinter(
-            Separators.createDefaultInstance()
-                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-                .withObjectEmptySeparator("")
-                .withArrayEmptySeparator(""));
-    printer.indentArraysWith(new DefaultIndenter("  ", "\n"));
-    printer.indentObjectsWith(new DefaultIndenter("  ", "\n"));
-    return write(value, printer) + "\n";
+  /** Spells a constant in lower case with dashes, as in {@code no-driver}. */
+  public static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   /** Does what {@link #write(Object)} does, with no white space. */
   public static String writeCompact(Object value) {
-    return write(value, null);
+    return text(value, null);
   }
 
-  private static String write(Object value, @Nullable DefaultPrettyPrinter printer) {
-    StringWriter text = new StringWriter();
+  /** Writes maps, iterables, strings, numbers, booleans and null, and a closing newline. */
+  public static String write(Object value) {
+    return text(value, printer()) + "\n";
+  }
+
+  /** Does what {@link #write(Object)} does, to a writer that is left open. */
+  public static void write(Object value, Writer out) throws IOException {
+    write(value, printer(), out);
+    out.write('\n');
+  }
+
+  private static void write(Object value, @Nullable DefaultPrettyPrinter printer, Writer text)
+      throws IOException {
     try (JsonGenerator out = FACTORY.createGenerator(text).setPrettyPrinter(printer)) {
       write(out, value);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
-    return text.toString();
   }
 
   private static void write(JsonGenerator out, @Nullable Object value) throws IOException {
@@ -66,7 +71,7 @@ public final class Json {
         write(out, field.getValue());
       }
       out.writeEndObject();
-    } else if (value instanceof Collection<?> items) {
+    } else if (value instanceof Iterable<?> items) {
       out.writeStartArray();
       for (Object item : items) {
         write(out, item);
@@ -75,5 +80,27 @@ public final class Json {
     } else {
       out.writeObject(value);
     }
+  }
+
+  private static String text(Object value, @Nullable DefaultPrettyPrinter printer) {
+    StringWriter text = new StringWriter();
+    try {
+      write(value, printer, text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  private static DefaultPrettyPrinter printer() {
+    DefaultPrettyPrinter printer =
+        new DefaultPrettyPrinter(
+            Separators.createDefaultInstance()
+                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                .withObjectEmptySeparator("")
+                .withArrayEmptySeparator(""));
+    printer.indentArraysWith(new DefaultIndenter("  ", "\n"));
+    printer.indentObjectsWith(new DefaultIndenter("  ", "\n"));
+    return printer;
   }
 }

@@ -5,17 +5,19 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.gpulabels.BadInputException;
 import io.gpulabels.providers.internal.Element.Place;
 import java.io.IOException;
-import java.util.List;
+import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON, with the comments and trailing commas that people add. */
 final class JsonDocuments {
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
+          .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
           .enable(
               JsonReadFeature.ALLOW_JAVA_COMMENTS,
               JsonReadFeature.ALLOW_YAML_COMMENTS,
@@ -24,13 +26,19 @@ final class JsonDocuments {
 
   private JsonDocuments() {}
 
-  static List<Element> parse(String file, byte[] bytes) {
-    TreeBuilder tree = new TreeBuilder();
-    try (JsonParser parser = FACTORY.createParser(bytes)) {
+  static void parse(String file, InputStream in, TreeBuilder tree) {
+    try (JsonParser parser = FACTORY.createParser(in)) {
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
         Place place = place(file, parser.currentTokenLocation());
         switch (token) {
-          case START_OBJECT, START_ARRAY -> tree.start(place, token == JsonToken.START_OBJECT);
+          case START_OBJECT, START_ARRAY -> {
+            if (tree.maySkip()) {
+              parser.skipChildren();
+              tree.scalar(place, null);
+            } else {
+              tree.start(place, token == JsonToken.START_OBJECT);
+            }
+          }
           case END_OBJECT, END_ARRAY -> tree.end(false);
           case FIELD_NAME -> tree.key(place, parser.currentName());
           case VALUE_NULL -> tree.scalar(place, null);
@@ -44,7 +52,6 @@ final class JsonDocuments {
     } catch (IOException e) {
       throw new BadInputException(file, "not valid JSON in UTF-8: " + e.getMessage());
     }
-    return tree.documents();
   }
 
   private static Place place(String file, @Nullable JsonLocation at) {

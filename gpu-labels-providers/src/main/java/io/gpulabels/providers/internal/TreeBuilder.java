@@ -9,6 +9,8 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Assembles {@link Element}s from a parser's events, without recursion and within limits. */
@@ -31,12 +33,29 @@ final class TreeBuilder {
   }
 
   private final Deque<Open> open = new ArrayDeque<>();
-  private final List<Element> documents = new ArrayList<>();
+  private final Consumer<Element> documents;
+  private final @Nullable Consumer<Element> items;
+  private final Set<String> unused;
   private int elements;
 
-  /** Returns the documents that hold something. */
-  List<Element> documents() {
-    return documents;
+  /**
+   * Makes a builder.
+   *
+   * @param documents gets each document that holds something
+   * @param items if set, gets each item of a top-level list, or of one under {@code items}, as soon
+   *     as it ends; the list is left empty, and the limit on values holds for each item
+   * @param unused the keys whose lists or mappings a parser may pass over
+   */
+  TreeBuilder(Consumer<Element> documents, @Nullable Consumer<Element> items, Set<String> unused) {
+    this.documents = documents;
+    this.items = items;
+    this.unused = unused;
+  }
+
+  /** Returns whether the list or mapping that starts now may be given as null. */
+  boolean maySkip() {
+    Open parent = open.peek();
+    return parent != null && parent.key != null && unused.contains(parent.key);
   }
 
   boolean awaitsKey() {
@@ -83,10 +102,16 @@ final class TreeBuilder {
     Open parent = open.peek();
     if (parent == null) {
       if (!element.isNull()) {
-        documents.add(element);
+        documents.accept(element);
       }
+      elements = 0;
     } else if (parent.fields == null) {
-      parent.items.add(element);
+      if (items == null || open.size() > 2 || (open.size() == 2 && !parent.name.equals("items"))) {
+        parent.items.add(element);
+      } else if (!element.isNull()) {
+        items.accept(element);
+        elements = 0;
+      }
     } else if (parent.key == null) {
       throw place.error("a key must be plain text");
     } else {

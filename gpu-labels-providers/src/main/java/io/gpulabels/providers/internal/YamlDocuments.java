@@ -2,13 +2,12 @@ package io.gpulabels.providers.internal;
 
 import io.gpulabels.BadInputException;
 import io.gpulabels.providers.internal.Element.Place;
-import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -32,19 +31,25 @@ final class YamlDocuments {
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
   private final String file;
-  private final TreeBuilder tree = new TreeBuilder();
+  private final TreeBuilder tree;
   private final Map<String, Element> anchors = new HashMap<>();
   private final Deque<NodeEvent> starts = new ArrayDeque<>();
 
-  private YamlDocuments(String file) {
+  private YamlDocuments(String file, TreeBuilder tree) {
+    this.tree = tree;
     this.file = file;
   }
 
-  static List<Element> parse(String file, byte[] bytes) {
-    YamlDocuments reader = new YamlDocuments(file);
+  /** Decodes text by its byte-order mark, or else as UTF-8. */
+  static Reader decode(InputStream in) {
+    return new YamlUnicodeReader(in);
+  }
+
+  static void parse(String file, InputStream in, TreeBuilder tree) {
+    YamlDocuments reader = new YamlDocuments(file, tree);
     try {
-      LoadSettings settings = LoadSettings.builder().build();
-      Reader text = new YamlUnicodeReader(new ByteArrayInputStream(bytes));
+      LoadSettings settings = LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).build();
+      Reader text = decode(in);
       new ParserImpl(settings, new StreamReader(settings, text)).forEachRemaining(reader::accept);
     } catch (MarkedYamlEngineException e) {
       throw reader.place(e.getProblemMark()).error("not valid YAML or JSON: " + e.getProblem());
@@ -55,7 +60,6 @@ final class YamlDocuments {
               ? "not valid text: save it as UTF-8"
               : "not valid YAML or JSON in UTF-8: " + e.getMessage());
     }
-    return reader.tree.documents();
   }
 
   private void accept(Event event) {

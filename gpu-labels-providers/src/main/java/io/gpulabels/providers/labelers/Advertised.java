@@ -4,9 +4,8 @@ import io.gpulabels.feature.Fact;
 import io.gpulabels.feature.Features;
 import io.gpulabels.feature.Gpu;
 import io.gpulabels.feature.MigDevice;
-import io.gpulabels.feature.Vendor;
 import io.gpulabels.node.NodeView;
-import io.gpulabels.providers.internal.DataFile;
+import io.gpulabels.providers.catalog.GpuResource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +13,6 @@ import java.util.stream.Collectors;
 
 /** Sees sharing that no config told us of: a Node offers more devices than its host has. */
 final class Advertised {
-  private static final List<List<String>> RESOURCES =
-      DataFile.rows(Advertised.class, "resources.txt");
-
   private Advertised() {}
 
   /**
@@ -34,10 +30,12 @@ final class Advertised {
         slices.stream()
             .collect(
                 Collectors.groupingBy(DriverView::resourceOf, HashMap::new, Collectors.counting()));
-    for (List<String> row : RESOURCES) {
-      List<Gpu> gpus = features.gpus(new Vendor(row.get(0)));
-      if (!gpus.isEmpty() && gpus.stream().noneMatch(gpu -> gpu.partitioned().is(true))) {
-        measured.put(row.get(1), (long) Math.max(gpus.size(), slices.size()));
+    for (GpuResource resource : GpuResource.ALL) {
+      List<Gpu> gpus = features.gpus(resource.vendor());
+      if (resource.part().isEmpty()
+          && !gpus.isEmpty()
+          && gpus.stream().noneMatch(gpu -> gpu.partitioned().is(true))) {
+        measured.put(resource.pattern(), (long) Math.max(gpus.size(), slices.size()));
       }
     }
     return Fact.known(
@@ -45,6 +43,6 @@ final class Advertised {
             .anyMatch(
                 have ->
                     node.capacity(have.getKey()) > have.getValue()
-                        || node.capacity(have.getKey() + ".shared") > 0));
+                        || node.capacity(have.getKey() + GpuResource.SHARED) > 0));
   }
 }

@@ -2,7 +2,7 @@ package io.gpulabels.providers.labelers;
 
 import io.gpulabels.spi.Labeler;
 
-/** A labeler that yields to a plugin's by default, and needs no feature that is read on demand. */
+/** A labeler that yields to a plugin's by default, and asks for no feature unless it says so. */
 abstract class BuiltInLabeler implements Labeler {
   private final String name;
 

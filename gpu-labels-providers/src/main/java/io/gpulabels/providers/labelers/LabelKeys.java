@@ -33,6 +33,15 @@ public final class LabelKeys {
   /** The live MIG layout: {@code disabled}, {@code all-<profile>} or {@code mixed}. */
   public static final String MIG = "gpulabels.io/mig";
 
+  /** The cloud, such as {@code aws}. */
+  public static final String CLOUD = "gpulabels.io/cloud";
+
+  /** The Kubernetes service, such as {@code eks}. */
+  public static final String SERVICE = "gpulabels.io/service";
+
+  /** The node image, such as {@code bottlerocket}. */
+  public static final String OS = "gpulabels.io/os";
+
   static final String OURS = "gpulabels.io/";
   static final String NVIDIA = "nvidia.com/";
 

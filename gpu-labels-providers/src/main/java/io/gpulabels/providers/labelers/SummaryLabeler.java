@@ -4,17 +4,19 @@ import io.gpulabels.feature.Fact;
 import io.gpulabels.feature.Features;
 import io.gpulabels.feature.Gpu;
 import io.gpulabels.feature.GpuState;
+import io.gpulabels.feature.Host;
 import io.gpulabels.feature.Origin;
+import io.gpulabels.feature.Platform;
 import io.gpulabels.feature.Vendor;
 import io.gpulabels.label.Label;
 import io.gpulabels.label.LabelerOutput;
+import io.gpulabels.providers.internal.Json;
 import io.gpulabels.spi.Options;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -32,11 +34,17 @@ public final class SummaryLabeler extends BuiltInLabeler {
   }
 
   @Override
+  public boolean reads(String feature) {
+    return feature.equals(Host.DMI_FEATURE) || feature.equals(Host.OS_RELEASE_FEATURE);
+  }
+
+  @Override
   public LabelerOutput label(Features features, Options options) {
     LabelerOutput.Builder out = LabelerOutput.builder(name());
     List<Gpu> gpus = features.gpus();
-    if (features.gpuCount().isUnknown()) {
-      // Each of these speaks of all the GPUs, so one that was missed could make any of them wrong.
+    if (features.gpuCount().isUnknown() && (features.origin() == Origin.HOST || gpus.isEmpty())) {
+      // Each of these speaks of all the GPUs, so one that a scan missed could make any of them
+      // wrong.
       out.undetermined(LabelKeys.OURS + "*", features.gpuCount().reason());
     } else if (!gpus.isEmpty()) {
       out.label(
@@ -47,8 +55,12 @@ public final class SummaryLabeler extends BuiltInLabeler {
       out.label(LabelKeys.MEMORY_GB, Facts.least(gpus, Gpu::nominalMemoryGb));
       out.label(LabelKeys.FRACTION, Facts.least(gpus, Gpu::fraction).map(SummaryLabeler::decimal));
       out.label(LabelKeys.UNIT, Units.of(features, options));
+      Platform platform = Platform.of(features);
+      out.label(LabelKeys.CLOUD, platform.cloud());
+      out.label(LabelKeys.SERVICE, platform.service());
+      out.label(LabelKeys.OS, platform.os());
       if (features.origin() == Origin.HOST) {
-        out.label(LabelKeys.STATE, state(gpus, out).map(SummaryLabeler::spelling));
+        out.label(LabelKeys.STATE, state(gpus, out).map(Json::word));
         out.label(LabelKeys.MIG, migLayout(features));
       }
     }
@@ -116,10 +128,6 @@ public final class SummaryLabeler extends BuiltInLabeler {
               Fact<String> profile = view.uniformProfile(capable);
               return profile.isAbsent() ? MIXED : profile.map(name -> "all-" + name);
             });
-  }
-
-  private static String spelling(GpuState state) {
-    return state.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   private static String decimal(double fraction) {

@@ -4,6 +4,8 @@ import io.gpulabels.feature.Fact;
 import io.gpulabels.feature.Features;
 import io.gpulabels.feature.Gpu;
 import io.gpulabels.feature.GpuState;
+import io.gpulabels.feature.Origin;
+import io.gpulabels.feature.Unit;
 import io.gpulabels.feature.Vendor;
 import io.gpulabels.node.NodeView;
 import io.gpulabels.providers.config.DevicePluginConfig;
@@ -15,37 +17,43 @@ import java.util.Optional;
 
 /** Says what a Pod gets when it asks for one of a node's GPUs. */
 final class Units {
-  private static final String WHOLE = "whole";
-  private static final String FRACTION = "fraction";
-  private static final String MIG = "mig";
-  private static final String SHARED = "shared";
-  private static final List<String> LEAST_FIRST = List.of(SHARED, MIG, FRACTION, WHOLE);
 
   private Units() {}
 
-  static Fact<String> of(Features features, Options options) {
-    Fact<String> unit = configured(features, DevicePluginConfig.in(options));
+  static Fact<Unit> of(Features features, Options options) {
+    if (features.origin() != Origin.HOST) {
+      return features
+          .named(Unit.FEATURE)
+          .flatMap(
+              named ->
+                  named.flags().stream()
+                      .findFirst()
+                      .flatMap(Unit::parse)
+                      .map(Fact::known)
+                      .orElse(Fact.absent()));
+    }
+    Fact<Unit> unit = configured(features, DevicePluginConfig.in(options));
     Optional<NodeView> node = options.get(NodeView.class);
-    if (node.isEmpty() || !unit.isKnown() || unit.is(SHARED)) {
+    if (node.isEmpty() || !unit.isKnown() || unit.is(Unit.SHARED)) {
       return unit;
     }
-    return Advertised.showsSharing(node.get(), features, unit.is(MIG))
-        .map(shared -> shared ? SHARED : unit.get());
+    return Advertised.showsSharing(node.get(), features, unit.is(Unit.MIG))
+        .map(shared -> shared ? Unit.SHARED : unit.get());
   }
 
   /** Where GPUs differ, the unit is the least that a Pod might get. */
-  private static Fact<String> configured(Features features, DevicePluginConfig config) {
+  private static Fact<Unit> configured(Features features, DevicePluginConfig config) {
     DriverView view = DriverView.of(features);
-    Fact<String> nvidia = view.gpus().isEmpty() ? Fact.absent() : ofNvidia(view, config);
+    Fact<Unit> nvidia = view.gpus().isEmpty() ? Fact.absent() : ofNvidia(view, config);
     List<Gpu> others =
         features.gpus().stream()
             .filter(gpu -> !gpu.vendor().equals(Vendor.NVIDIA) && isOffered(gpu))
             .toList();
-    Fact<String> rest = others.isEmpty() ? Fact.absent() : wholeOrFraction(others);
+    Fact<Unit> rest = others.isEmpty() ? Fact.absent() : wholeOrFraction(others);
     if (nvidia.isUnknown() || rest.isUnknown()) {
       return nvidia.isUnknown() ? nvidia : rest;
     }
-    for (String unit : LEAST_FIRST) {
+    for (Unit unit : Unit.values()) {
       if (nvidia.is(unit) || rest.is(unit)) {
         return Fact.known(unit);
       }
@@ -59,7 +67,7 @@ final class Units {
     return !gpu.state().is(GpuState.PASSTHROUGH) && !gpu.state().is(GpuState.NO_DRIVER);
   }
 
-  private static Fact<String> ofNvidia(DriverView view, DevicePluginConfig config) {
+  private static Fact<Unit> ofNvidia(DriverView view, DevicePluginConfig config) {
     Sharing sharing = config.sharing();
     boolean gpuShared = sharing.replicasOf(DriverView.GPU_RESOURCE) > 1;
     if (config.migStrategy() == MigStrategy.MIXED) {
@@ -68,34 +76,35 @@ final class Units {
           .flatMap(
               someWhole -> {
                 if (someWhole) {
-                  return gpuShared ? Fact.known(SHARED) : wholeOrFraction(view.gpus());
+                  return gpuShared ? Fact.known(Unit.SHARED) : wholeOrFraction(view.gpus());
                 }
                 return sharing.replicas().isEmpty()
-                    ? Fact.known(MIG)
+                    ? Fact.known(Unit.MIG)
                     : ofMigResources(view, sharing);
               });
     }
     if (gpuShared) {
-      return Fact.known(SHARED);
+      return Fact.known(Unit.SHARED);
     }
-    return view.anyMigOn().flatMap(on -> on ? Fact.known(MIG) : wholeOrFraction(view.gpus()));
+    return view.anyMigOn().flatMap(on -> on ? Fact.known(Unit.MIG) : wholeOrFraction(view.gpus()));
   }
 
-  private static Fact<String> ofMigResources(DriverView view, Sharing sharing) {
+  private static Fact<Unit> ofMigResources(DriverView view, Sharing sharing) {
     return view.migDevices()
         .map(
             devices ->
                 devices.stream()
                         .map(DriverView::resourceOf)
                         .anyMatch(sharing.replicas()::containsKey)
-                    ? SHARED
-                    : MIG);
+                    ? Unit.SHARED
+                    : Unit.MIG);
   }
 
-  private static Fact<String> wholeOrFraction(List<Gpu> gpus) {
+  private static Fact<Unit> wholeOrFraction(List<Gpu> gpus) {
     if (gpus.stream().anyMatch(gpu -> gpu.partitioned().is(true))) {
-      return Fact.known(FRACTION);
+      return Fact.known(Unit.FRACTION);
     }
-    return Facts.any(gpus, Gpu::fraction, fraction -> true).map(some -> some ? FRACTION : WHOLE);
+    return Facts.any(gpus, Gpu::fraction, fraction -> true)
+        .map(some -> some ? Unit.FRACTION : Unit.WHOLE);
   }
 }

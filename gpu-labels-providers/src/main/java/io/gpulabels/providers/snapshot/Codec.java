@@ -39,10 +39,7 @@ record Codec<T>(Function<T, Object> writer, Function<Element, T> reader) {
   /** Constants are written in lower case with dashes, as in {@code no-driver}. */
   static <E extends Enum<E>> Codec<E> ofEnum(Class<E> type) {
     List<E> constants = List.of(type.getEnumConstants());
-    List<String> names =
-        constants.stream()
-            .map(constant -> constant.name().toLowerCase(Locale.ROOT).replace('_', '-'))
-            .toList();
+    List<String> names = constants.stream().map(Json::word).toList();
     return new Codec<>(
         constant -> names.get(constants.indexOf(constant)),
         element -> {

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SysfsProbeTest extends HardwareProbeContract {
   private static final String DEVICE = "sys/bus/pci/devices/0000:01:00.0/";
@@ -112,6 +113,20 @@ class SysfsProbeTest extends HardwareProbeContract {
 
     write(host, "etc/bottlerocket-release", "ID=bottlerocket");
     assertThat(pass().host().osRelease().get()).isEqualTo(Map.of("ID", "bottlerocket"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        ".dockerenv",
+        "run/.containerenv",
+        "run/secrets/kubernetes.io/serviceaccount/token"
+      })
+  void neverTakesAContainersOsReleaseForTheHosts(String sign) throws IOException {
+    write(host, "etc/os-release", "ID=ubuntu");
+    write(host, sign, "");
+
+    assertThat(pass().host().osRelease().reason()).contains("container");
   }
 
   @Test

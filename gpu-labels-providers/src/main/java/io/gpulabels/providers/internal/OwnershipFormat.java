@@ -1,4 +1,4 @@
-package io.gpulabels.k8s.plan;
+package io.gpulabels.providers.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -6,9 +6,6 @@ import static java.util.Objects.requireNonNull;
 import io.gpulabels.BadInputException;
 import io.gpulabels.label.Key;
 import io.gpulabels.node.NodeView;
-import io.gpulabels.providers.internal.Documents;
-import io.gpulabels.providers.internal.Element;
-import io.gpulabels.providers.internal.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -23,8 +20,8 @@ import java.util.TreeMap;
  * The annotation that holds an {@link Ownership}. It outlives releases on Nodes, so every version
  * must stay readable: a change raises {@link #VERSION} and adds a frozen sample to the tests.
  */
-final class OwnershipFormat {
-  static final Key ANNOTATION = new Key(Key.Kind.ANNOTATION, "gpulabels.io/ownership");
+public final class OwnershipFormat {
+  public static final Key ANNOTATION = new Key(Key.Kind.ANNOTATION, "gpulabels.io/ownership");
 
   private static final int VERSION = 1;
   private static final Map<Key.Kind, String> SECTIONS =
@@ -44,7 +41,7 @@ final class OwnershipFormat {
   private OwnershipFormat() {}
 
   /** Throws {@link BadInputException} for a record that is damaged, or from a newer release. */
-  static Ownership read(NodeView node) {
+  public static Ownership read(NodeView node) {
     Ownership ownership = new Ownership();
     String place = "Node " + node.name() + ", " + ANNOTATION;
     node.get(ANNOTATION)
@@ -54,7 +51,7 @@ final class OwnershipFormat {
   }
 
   /** Returns the annotation's value, or empty if there is nothing to record. */
-  static Optional<String> write(Ownership ownership) {
+  public static Optional<String> write(Ownership ownership) {
     Map<Claim, Map<String, Map<String, String>>> grouped = new TreeMap<>(ORDER);
     ownership
         .entries()

@@ -1,19 +1,19 @@
-package io.gpulabels.k8s.plan;
+package io.gpulabels.providers.internal;
 
 import io.gpulabels.feature.Origin;
 import java.util.Locale;
 
 /** How good a value's source is, the worst first. */
-enum Rank {
+public enum Rank {
   PREDICTED,
   BOOT,
   MEASURED;
 
-  static Rank of(Origin origin) {
+  public static Rank of(Origin origin) {
     return origin == Origin.HOST ? MEASURED : PREDICTED;
   }
 
-  boolean beats(Rank other) {
+  public boolean beats(Rank other) {
     return compareTo(other) > 0;
   }
 

@@ -1,8 +1,7 @@
-package io.gpulabels.providers.host;
+package io.gpulabels.providers.catalog;
 
 import io.gpulabels.feature.Fact;
 import io.gpulabels.feature.Gpu;
-import io.gpulabels.providers.catalog.ModelTable;
 import io.gpulabels.providers.catalog.ModelTable.Kind;
 import io.gpulabels.providers.catalog.ModelTable.Row;
 import java.util.Comparator;
@@ -12,11 +11,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Works out one GPU's model, nominal memory and fraction from its id, name and measured memory. */
-final class Identification {
+public final class Identification {
   private static final Pattern VGPU_PROFILE = Pattern.compile("-(\\d{1,4})[ABCQ]$");
   // ECC and firmware take up to an eighth of the nominal size, and makers round down a little.
   private static final double LEAST_SHARE = 0.85;
   private static final double GREATEST_SHARE = 1.05;
+
+  private static final Pattern STATED_SIZE = Pattern.compile("(?i)\\b(\\d{1,4})GB?\\b");
 
   private final Gpu gpu;
   private final Optional<Double> measuredGb;
@@ -28,7 +29,7 @@ final class Identification {
   /** The one row that the id or name settles on. */
   private final Optional<Row> row;
 
-  Identification(Gpu gpu) {
+  public Identification(Gpu gpu) {
     this.gpu = gpu;
     measuredGb = gpu.memoryMiB().value().map(mib -> mib / 1024.0);
     nameAsModel = gpu.productName().value().map(ModelTable::modelIn).orElse("");
@@ -46,19 +47,28 @@ final class Identification {
               .map(model -> ModelTable.byModel(gpu.vendor(), model))
               .orElse(byName);
     } else {
-      row =
-          byId.filter(byName::contains)
-              .or(() -> byName.stream().filter(only -> byName.size() == 1).findAny());
+      row = byId.filter(byName::contains).or(() -> onlyFit(byName, gpu.productName().get()));
       rows = byName;
     }
   }
 
-  boolean isListed() {
+  /** Returns a model's only row, or the one whose size the name states, as in A100-SXM4-40GB. */
+  private static Optional<Row> onlyFit(List<Row> rows, String name) {
+    if (rows.size() == 1) {
+      return Optional.of(rows.get(0));
+    }
+    Matcher stated = STATED_SIZE.matcher(name);
+    Optional<Integer> size =
+        stated.find() ? Optional.of(Integer.valueOf(stated.group(1))) : Optional.empty();
+    return rows.stream().filter(one -> size.isPresent() && one.memoryGb().equals(size)).findFirst();
+  }
+
+  public boolean isListed() {
     return !rows.isEmpty();
   }
 
   /** Returns the derived facts, under the GPU's id. */
-  Gpu facts() {
+  public Gpu facts() {
     Gpu.Builder facts = Gpu.builder(gpu.vendor(), gpu.id()).model(model());
     if (gpu.productName().isKnown()) {
       facts.displayOnly(Fact.known(row.filter(match -> match.kind() == Kind.DISPLAY).isPresent()));

@@ -1,4 +1,4 @@
-package io.gpulabels.k8s.plan;
+package io.gpulabels.providers.internal;
 
 import io.gpulabels.label.Key;
 import java.util.Collections;
@@ -8,22 +8,24 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Which keys of a Node were written by this library, with what value, and for whom. */
-final class Ownership {
+public final class Ownership {
   /** A key's recorded value, and the claims on it by owner. There is at least one. */
-  record Entry(String value, Map<String, Claim> claims) {
-    List<Claim> claimsOfOthers(String owner) {
+  public record Entry(String value, Map<String, Claim> claims) {
+    public List<Claim> claimsOfOthers(String owner) {
       return claims.values().stream().filter(claim -> !claim.owner().equals(owner)).toList();
     }
   }
 
   private final SortedMap<Key, Entry> entries = new TreeMap<>();
 
-  SortedMap<Key, Entry> entries() {
+  Ownership() {}
+
+  public SortedMap<Key, Entry> entries() {
     return Collections.unmodifiableSortedMap(entries);
   }
 
   /** Adds a claim. Claims on another value lapse. */
-  void claim(Key key, String value, Claim claim) {
+  public void claim(Key key, String value, Claim claim) {
     Entry before = entries.get(key);
     Map<String, Claim> claims =
         new TreeMap<>(before != null && before.value().equals(value) ? before.claims() : Map.of());
@@ -32,7 +34,7 @@ final class Ownership {
   }
 
   /** Drops an owner's claim, and returns whether it was the last. */
-  boolean release(Key key, String owner) {
+  public boolean release(Key key, String owner) {
     Entry before = entries.get(key);
     if (before == null || !before.claims().containsKey(owner)) {
       return false;

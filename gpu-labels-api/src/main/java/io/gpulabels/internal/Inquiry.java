@@ -1,0 +1,161 @@
+package io.gpulabels.internal;
+
+import io.gpulabels.feature.Diagnostic;
+import io.gpulabels.feature.Fact;
+import io.gpulabels.feature.Features;
+import io.gpulabels.feature.Host;
+import io.gpulabels.feature.Platform;
+import io.gpulabels.internal.Plugins.Named;
+import io.gpulabels.label.Label;
+import io.gpulabels.node.Evidence;
+import io.gpulabels.node.Evidence.Verdict;
+import io.gpulabels.node.NodeDescription;
+import io.gpulabels.node.NodeGpus;
+import io.gpulabels.node.NodeView;
+import io.gpulabels.spi.PlatformProvider;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the questions about one machine to the platform providers. */
+public final class Inquiry {
+  private final List<Named<PlatformProvider>> providers;
+  private final List<Diagnostic> faults;
+
+  /** Starts an inquiry that has met no fault but those of loading the providers. */
+  public Inquiry(Plugins<PlatformProvider> providers) {
+    this.providers = providers.loaded();
+    faults = new ArrayList<>(providers.faults());
+  }
+
+  /** Adds the platform to a host's features. Its Node, if given, knows best. */
+  public Features locate(Features host, Optional<NodeView> node) {
+    Host machine = host.host();
+    Platform platform =
+        new Platform(
+            nameOr(provider -> provider.cloud(machine), machine.dmi()),
+            Fact.unknown("only its Node shows a host's service"),
+            nameOr(provider -> provider.os(machine), machine.osRelease()));
+    if (node.isPresent()) {
+      Platform shown = platform(node.get());
+      platform =
+          new Platform(
+              shown.cloud().isKnown() ? shown.cloud() : platform.cloud(),
+              shown.service(),
+              node.get().osImage().isEmpty() ? platform.os() : shown.os());
+    }
+    Features.Builder located = platform.addTo(Features.builder());
+    faults.forEach(located::add);
+    return located.build().mergedOver(host);
+  }
+
+  /** Reads a Node. */
+  public NodeDescription describe(NodeView node) {
+    Platform platform = platform(node);
+    Optional<String> type = node.instanceType();
+    List<Evidence> evidence = new ArrayList<>();
+    if (platform.cloud().isKnown() && type.isPresent()) {
+      first(provider -> provider.instanceType(platform.cloud().get(), type.get()))
+          .ifPresent(evidence::add);
+    }
+    for (Named<PlatformProvider> provider : providers) {
+      evidence.addAll(ask(provider, one -> List.copyOf(one.markers(node, platform)), List.of()));
+    }
+    Verdict verdict = null;
+    for (Evidence sign : evidence) {
+      verdict = verdict == null || sign.verdict().compareTo(verdict) < 0 ? sign.verdict() : verdict;
+    }
+    Verdict decisive = verdict;
+    evidence.removeIf(sign -> sign.verdict() != decisive);
+
+    Optional<String> pool = first(provider -> provider.pool(node, platform));
+    boolean gpu = decisive == Verdict.YES;
+    Optional<Boolean> driver =
+        gpu ? first(provider -> provider.installsDriver(node, platform, pool)) : Optional.empty();
+    Optional<Boolean> plugin =
+        gpu ? first(provider -> provider.runsDevicePlugin(node, platform, pool)) : Optional.empty();
+    return new NodeDescription(
+        node.name(),
+        platform,
+        type,
+        pool,
+        gpus(node, decisive, evidence),
+        evidence,
+        driver,
+        plugin,
+        faults);
+  }
+
+  /** Returns every provider's reserved prefixes for a service. */
+  public List<String> reservedPrefixes(String service) {
+    return providers.stream()
+        .flatMap(
+            provider ->
+                ask(provider, one -> List.copyOf(one.reservedPrefixes(service)), List.<String>of())
+                    .stream())
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  private Fact<NodeGpus> gpus(NodeView node, @Nullable Verdict verdict, List<Evidence> evidence) {
+    if (verdict == Verdict.YES) {
+      return Fact.known(Tally.of(node, evidence));
+    }
+    if (!faults.isEmpty()) {
+      return Fact.unknown("a provider failed, and might have known");
+    }
+    if (verdict == null) {
+      return Fact.unknown("nothing on it marks GPU nodes");
+    }
+    return verdict == Verdict.UNKNOWN_TYPE ? Fact.unknown(evidence.get(0).reason()) : Fact.absent();
+  }
+
+  private Platform platform(NodeView node) {
+    Fact<String> cloud = name(provider -> provider.cloud(node));
+    return new Platform(
+        cloud,
+        name(provider -> provider.service(node, cloud.value())),
+        name(provider -> provider.os(node)));
+  }
+
+  private Fact<String> nameOr(
+      Function<PlatformProvider, Optional<String>> question, Fact<?> source) {
+    Fact<String> name = name(question);
+    return name.isAbsent() ? source.flatMap(read -> name) : name;
+  }
+
+  private Fact<String> name(Function<PlatformProvider, Optional<String>> question) {
+    Optional<String> name =
+        first(provider -> question.apply(provider).map(value -> new Label("name", value).value()));
+    if (name.isPresent()) {
+      return Fact.known(name.get());
+    }
+    return faults.isEmpty() ? Fact.absent() : Fact.unknown("a provider failed");
+  }
+
+  private <T> Optional<T> first(Function<PlatformProvider, Optional<T>> question) {
+    for (Named<PlatformProvider> provider : providers) {
+      Optional<T> answer = ask(provider, question, Optional.empty());
+      if (answer.isPresent()) {
+        return answer;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private <T> T ask(
+      Named<PlatformProvider> provider, Function<PlatformProvider, T> question, T nothing) {
+    return Containment.attempt(
+        () -> question.apply(provider.plugin()),
+        cause -> {
+          Diagnostic fault = Diagnostic.fault(provider.name(), "the provider failed: " + cause);
+          if (!faults.contains(fault)) {
+            faults.add(fault);
+          }
+          return nothing;
+        });
+  }
+}

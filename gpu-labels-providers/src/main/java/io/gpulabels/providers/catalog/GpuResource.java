@@ -1,0 +1,39 @@
+package io.gpulabels.providers.catalog;
+
+import io.gpulabels.feature.Unit;
+import io.gpulabels.feature.Vendor;
+import io.gpulabels.label.Key;
+import io.gpulabels.providers.internal.DataFile;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A resource under which a device plugin offers GPUs.
+ *
+ * @param pattern its name, or a prefix followed by {@code *}
+ * @param part what one is, if not a GPU
+ */
+public record GpuResource(Vendor vendor, String pattern, Optional<Unit> part) {
+  /** The end of a resource's name once the plugin has renamed it for sharing. */
+  public static final String SHARED = ".shared";
+
+  /** Every known one. */
+  public static final List<GpuResource> ALL =
+      DataFile.rows(GpuResource.class, "resources.txt").stream()
+          .map(row -> new GpuResource(new Vendor(row.get(0)), row.get(1), Unit.parse(row.get(2))))
+          .toList();
+
+  /** Returns the kind of a Node's resource, if it is one of GPUs. */
+  public static Optional<GpuResource> of(String name) {
+    Key key =
+        new Key(
+            Key.Kind.RESOURCE,
+            name.endsWith(SHARED) ? name.substring(0, name.length() - SHARED.length()) : name);
+    for (GpuResource resource : ALL) {
+      if (key.matches(resource.pattern)) {
+        return Optional.of(resource);
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,99 @@
+package io.gpulabels.providers.nodes;
+
+import io.gpulabels.BadInputException;
+import io.gpulabels.node.NodeSource;
+import io.gpulabels.node.NodeView;
+import io.gpulabels.providers.internal.Documents;
+import io.gpulabels.providers.internal.Element;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Reads what {@code kubectl get nodes} prints as JSON or YAML: one Node, a list, or several
+ * documents. It also reads an AICR snapshot. Lists are streamed, so their size costs no memory.
+ * Only extended resources are kept of a Node's capacity. Malformed input is a {@link
+ * BadInputException} with the place and the cause.
+ */
+public final class NodeFiles {
+  private static final int MAX_NODES = 500_000;
+
+  private final String name;
+  private final Consumer<NodeView> action;
+  private final Set<String> seen = new HashSet<>();
+
+  private NodeFiles(String name, Consumer<NodeView> action) {
+    this.name = name;
+    this.action = action;
+  }
+
+  /**
+   * Returns the Nodes of a file, which is read each time that they are asked for.
+   *
+   * @throws BadInputException if there is no such file
+   */
+  public static NodeSource of(Path file) {
+    if (!Files.exists(file) || Files.isDirectory(file)) {
+      throw new BadInputException(file.toString(), "no such file");
+    }
+    return action -> Documents.open(file, in -> new NodeFiles(file.toString(), action).read(in));
+  }
+
+  /**
+   * Returns the Nodes of a stream, which can be asked for once, and stays the caller's to close.
+   *
+   * @param name stands for the file in messages
+   */
+  public static NodeSource of(String name, InputStream in) {
+    return action -> new NodeFiles(name, action).read(in);
+  }
+
+  private int read(InputStream in) throws IOException {
+    int documents =
+        Documents.stream(
+            name, in, NodeParser.UNUSED, item -> accept(NodeParser.parse(item)), this::document);
+    if (documents == 0) {
+      throw new BadInputException(name, "empty, so it lists no Nodes");
+    }
+    return documents;
+  }
+
+  private void document(Element root) {
+    // The items of a list have been streamed by now.
+    if (root.isList() || root.fields().containsKey("items")) {
+      if (!root.isList()) {
+        root.find("items").ifPresent(Element::items);
+        // YAML that is cut short is still YAML. It shows only in that kubectl prints the kind last.
+        if (root.find("apiVersion").isPresent() && root.find("kind").isEmpty()) {
+          throw root.error("this list has no kind, so it may have been cut short");
+        }
+        root.find("metadata")
+            .flatMap(metadata -> metadata.find("continue"))
+            .filter(token -> !token.text().isEmpty())
+            .ifPresent(
+                token -> {
+                  throw token.error("this is only one page of a list");
+                });
+      }
+    } else if (root.find("measurements").isPresent()
+        || root.find("kind").filter(kind -> kind.text().equals("Snapshot")).isPresent()) {
+      AicrSnapshot.read(root, this::accept);
+    } else {
+      accept(NodeParser.parse(root));
+    }
+  }
+
+  private void accept(NodeView node) {
+    if (!seen.add(node.name())) {
+      throw new BadInputException(name, "Node " + node.name() + " is there twice");
+    }
+    if (seen.size() > MAX_NODES) {
+      throw new BadInputException(name, "more than the limit of " + MAX_NODES + " Nodes");
+    }
+    action.accept(node);
+  }
+}

@@ -1,0 +1,111 @@
+package io.gpulabels.providers.nodes;
+
+import io.gpulabels.label.Key;
+import io.gpulabels.node.NodeView;
+import io.gpulabels.providers.internal.Element;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads one Node as kubectl prints it. */
+final class NodeParser {
+  /** The bulk of a Node, of which nothing is needed. */
+  static final Set<String> UNUSED =
+      Set.of(
+          "managedFields",
+          "images",
+          "conditions",
+          "addresses",
+          "volumesAttached",
+          "volumesInUse",
+          "runtimeHandlers");
+
+  private static final Pattern QUANTITY =
+      Pattern.compile(
+          "([-+]?(?:\\d{1,20}(?:\\.\\d{0,20})?|\\.\\d{1,20}))(?:([numkMGTPE]|[KMGTPE]i)|[eE]([-+]?\\d{1,2}))?");
+
+  private NodeParser() {}
+
+  static NodeView parse(Element node) {
+    Optional<Element> kind = node.find("kind");
+    if (kind.isPresent() && !kind.get().text().strip().equalsIgnoreCase("Node")) {
+      throw kind.get().expected("Node");
+    }
+    Element metadata = node.require("metadata");
+    NodeView.Builder view = NodeView.builder(metadata.require("name").text());
+    fields(metadata.find("labels")).forEach((key, value) -> view.label(key, text(value)));
+    fields(metadata.find("annotations"))
+        .forEach((key, value) -> view.put(new Key(Key.Kind.ANNOTATION, key), text(value)));
+
+    Optional<Element> spec = node.find("spec");
+    view.providerId(text(spec, "providerID"));
+    for (Element taint :
+        spec.flatMap(part -> part.find("taints")).map(Element::items).orElse(List.of())) {
+      view.put(
+          new Key(
+              Key.Kind.TAINT,
+              taint.require("key").text() + ":" + text(Optional.of(taint), "effect")),
+          text(Optional.of(taint), "value"));
+    }
+
+    Optional<Element> status = node.find("status");
+    Optional<Element> info = status.flatMap(part -> part.find("nodeInfo"));
+    view.bootId(text(info, "bootID"))
+        .kubeletVersion(text(info, "kubeletVersion"))
+        .osImage(text(info, "osImage"));
+    extended(
+        status,
+        "capacity",
+        (name, amount) -> view.put(new Key(Key.Kind.RESOURCE, name), amount.toString()));
+    extended(status, "allocatable", (name, amount) -> view.allocatable(name, amount.longValue()));
+    return view.build();
+  }
+
+  /** Gives the extended resources. One with an odd amount is as good as absent. */
+  private static void extended(
+      Optional<Element> status, String part, BiConsumer<String, BigDecimal> action) {
+    fields(status.flatMap(found -> found.find(part)))
+        .forEach(
+            (name, amount) -> {
+              if (name.indexOf('/') > 0) {
+                quantity(text(amount).strip()).ifPresent(number -> action.accept(name, number));
+              }
+            });
+  }
+
+  static Optional<BigDecimal> quantity(String text) {
+    Matcher parts = QUANTITY.matcher(text);
+    if (!parts.matches()) {
+      return Optional.empty();
+    }
+    BigDecimal number = new BigDecimal(parts.group(1));
+    String suffix = parts.group(2);
+    if (suffix == null) {
+      return Optional.of(
+          parts.group(3) == null
+              ? number
+              : number.scaleByPowerOfTen(Integer.parseInt(parts.group(3))));
+    }
+    return Optional.of(
+        suffix.length() == 2
+            ? number.multiply(BigDecimal.valueOf(1024).pow("KMGTPE".indexOf(suffix.charAt(0)) + 1))
+            : number.scaleByPowerOfTen(3 * ("num kMGTPE".indexOf(suffix) - 3)));
+  }
+
+  private static Map<String, Element> fields(Optional<Element> mapping) {
+    return mapping.map(Element::fields).orElse(Map.of());
+  }
+
+  private static String text(Optional<Element> mapping, String key) {
+    return mapping.flatMap(found -> found.find(key)).map(Element::text).orElse("");
+  }
+
+  private static String text(Element value) {
+    return value.isNull() ? "" : value.text();
+  }
+}

@@ -1,0 +1,136 @@
+package io.gpulabels.providers.platform;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.gpulabels.feature.Host;
+import io.gpulabels.feature.Platform;
+import io.gpulabels.node.Evidence;
+import io.gpulabels.node.NodeView;
+import io.gpulabels.providers.internal.DataFile;
+import io.gpulabels.spi.PlatformProvider;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A provider that answers from a table, which is read when it is first needed. */
+class TableProvider implements PlatformProvider {
+  private static final class Lazy {
+    private final Supplier<Table> read;
+    private volatile @Nullable Table table;
+
+    Lazy(Supplier<Table> read) {
+      this.read = read;
+    }
+
+    Table get() {
+      Table known = table;
+      if (known == null) {
+        known = read.get();
+        table = known;
+      }
+      return known;
+    }
+  }
+
+  private final String name;
+  private final int priority;
+  private final Lazy rules;
+  // Apart from the rules, so that labeling a host does not pay for reading the catalog.
+  private final Function<String, Optional<Table>> catalogOf;
+  private final Products products = new Products();
+
+  TableProvider(String name, int priority, Table table) {
+    this.name = name;
+    this.priority = priority;
+    rules = new Lazy(() -> table);
+    catalogOf = cloud -> Optional.of(table);
+  }
+
+  /** Makes a built-in provider from {@code NAME.txt} and, for a cloud, {@code CLOUD-types.txt}. */
+  TableProvider(String name, int priority, String cloud) {
+    this.name = name;
+    this.priority = priority;
+    rules = builtIn(name + ".txt");
+    Lazy types = builtIn(cloud + "-types.txt");
+    catalogOf = asked -> asked.equals(cloud) ? Optional.of(types.get()) : Optional.empty();
+  }
+
+  private static Lazy builtIn(String file) {
+    return new Lazy(
+        () -> new Table(file, new String(DataFile.bytes(TableProvider.class, file), UTF_8)));
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public int priority() {
+    return priority;
+  }
+
+  @Override
+  public Optional<String> cloud(NodeView node) {
+    return rules.get().answer("cloud", Subject.of(node));
+  }
+
+  @Override
+  public Optional<String> cloud(Host host) {
+    return rules.get().answer("cloud", Subject.of(host));
+  }
+
+  @Override
+  public Optional<String> service(NodeView node, Optional<String> cloud) {
+    return rules.get().answer("service", new Subject(node, null, cloud.orElse(""), ""));
+  }
+
+  @Override
+  public Optional<String> os(NodeView node) {
+    return rules.get().answer("os", Subject.of(node));
+  }
+
+  @Override
+  public Optional<String> os(Host host) {
+    return rules.get().answer("os", Subject.of(host));
+  }
+
+  @Override
+  public Optional<String> pool(NodeView node, Platform platform) {
+    return rules.get().answer("pool", Subject.of(node, platform));
+  }
+
+  @Override
+  public Optional<Evidence> instanceType(String cloud, String type) {
+    return catalogOf.apply(cloud).flatMap(table -> table.catalog.find(cloud, type, products));
+  }
+
+  @Override
+  public List<Evidence> markers(NodeView node, Platform platform) {
+    Subject subject = Subject.of(node, platform);
+    List<Evidence> signs = new ArrayList<>();
+    for (Marker marker : rules.get().markers) {
+      marker.read(subject, products).ifPresent(signs::add);
+    }
+    return signs;
+  }
+
+  @Override
+  public Optional<Boolean> installsDriver(NodeView node, Platform platform, Optional<String> pool) {
+    return rules.get().answer("driver", Subject.of(node, platform)).map("yes"::equals);
+  }
+
+  @Override
+  public Optional<Boolean> runsDevicePlugin(
+      NodeView node, Platform platform, Optional<String> pool) {
+    return rules.get().answer("plugin", Subject.of(node, platform)).map("yes"::equals);
+  }
+
+  @Override
+  public List<String> reservedPrefixes(String service) {
+    return List.copyOf(rules.get().reserved.getOrDefault(service, List.of()));
+  }
+}
