@@ -25,12 +25,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -176,17 +180,22 @@ public final class GpuLabels {
     requireSome(probes, "probe");
     ProbeContext start = ProbeContext.of(root, options).wanting(wanted);
     List<Diagnostic> faults = new ArrayList<>(probes.faults());
+    Deque<UnaryOperator<Features>> weakestFirst = new ArrayDeque<>();
+    for (Named<HardwareProbe> probe : probes.loaded()) {
+      Function<String, UnaryOperator<Features>> failed =
+          cause -> {
+            faults.add(Diagnostic.fault(probe.name(), "the probe failed: " + cause));
+            return found -> Features.builder().build();
+          };
+      UnaryOperator<Features> rest = Containment.attempt(() -> probe.plugin().start(start), failed);
+      weakestFirst.push(
+          found ->
+              Containment.attempt(
+                  () -> rest.apply(found), cause -> failed.apply(cause).apply(found)));
+    }
     Features found = start.found();
-    for (int i = probes.loaded().size() - 1; i >= 0; i--) {
-      Named<HardwareProbe> probe = probes.loaded().get(i);
-      ProbeContext context = start.after(found);
-      found =
-          Containment.attempt(
-              () -> probe.plugin().probe(context).mergedOver(context.found()),
-              cause -> {
-                faults.add(Diagnostic.fault(probe.name(), "the probe failed: " + cause));
-                return context.found();
-              });
+    for (UnaryOperator<Features> rest : weakestFirst) {
+      found = rest.apply(found).mergedOver(found);
     }
     return conclude(found, faults);
   }

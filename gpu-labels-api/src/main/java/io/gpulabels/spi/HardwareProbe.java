@@ -1,6 +1,7 @@
 package io.gpulabels.spi;
 
 import io.gpulabels.feature.Features;
+import java.util.function.UnaryOperator;
 
 /**
  * Finds facts about the machine that the JVM runs on.
@@ -18,6 +19,16 @@ public interface HardwareProbe extends Plugin {
    * @return only what this probe found
    */
   Features probe(ProbeContext context);
+
+  /**
+   * Starts a pass, and returns the rest of it, which is later given what earlier probes found.
+   * Every probe is started before any is finished, so one that waits for hardware on a thread of
+   * its own can override this to wait while the others work. The default does it all in {@link
+   * #probe}.
+   */
+  default UnaryOperator<Features> start(ProbeContext context) {
+    return found -> probe(context.after(found));
+  }
 
   /**
    * Returns an immutable value that stops being {@code equals} to earlier ones when a new pass is

@@ -12,6 +12,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,33 +37,47 @@ final class Gate {
     return BY_LIBRARY.computeIfAbsent(libraryOrRoot, path -> new Gate());
   }
 
-  /** Runs a pass unless an earlier one is stuck. */
-  Outcome run(Function<LibraryLoader, Outcome> pass, Duration timeout) {
+  /**
+   * Starts a pass when its turn comes, unless an earlier one is stuck, and returns the wait for it.
+   */
+  Supplier<Outcome> start(Function<LibraryLoader, Outcome> pass, Duration timeout) {
     long deadline = System.nanoTime() + timeout.toNanos();
     try {
       if (isStuck() || !turn.tryAcquire(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
         return isStuck()
-            ? new Failed(Cause.FAILING, "an earlier NVML call timed out and has not returned")
-            : busy(timeout);
+            ? () -> new Failed(Cause.FAILING, "an earlier NVML call timed out and has not returned")
+            : () -> busy(timeout);
       }
-      long allowed = deadline - System.nanoTime();
-      FutureTask<Outcome> task = new FutureTask<>(() -> pass.apply(loader));
-      TimeUnit.NANOSECONDS.timedJoin(start(task), allowed);
-      if (task.isDone()) {
-        return task.get();
-      }
-      // A pass that spent most of its time in the queue proves nothing against the driver.
-      if (allowed < timeout.toNanos() / 2) {
-        return busy(timeout);
-      }
-      overdue = task;
-      return new Failed(Cause.FAILING, "NVML timed out after " + timeout.toMillis() + " ms");
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return new Failed(Cause.NOT_ASKED, "interrupted while waiting for NVML");
-    } catch (ExecutionException e) {
-      return new Failed(Cause.NOT_ASKED, "reading NVML failed: " + e.getCause());
+      Outcome outcome = interrupted();
+      return () -> outcome;
     }
+    // A pass that spent most of its time in the queue proves nothing against the driver.
+    boolean fairChance = deadline - System.nanoTime() >= timeout.toNanos() / 2;
+    FutureTask<Outcome> task = new FutureTask<>(() -> pass.apply(loader));
+    Thread thread = startThread(task);
+    return () -> {
+      try {
+        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+        if (task.isDone()) {
+          return task.get();
+        }
+        if (!fairChance) {
+          return busy(timeout);
+        }
+        overdue = task;
+        return new Failed(Cause.FAILING, "NVML timed out after " + timeout.toMillis() + " ms");
+      } catch (InterruptedException e) {
+        return interrupted();
+      } catch (ExecutionException e) {
+        return new Failed(Cause.NOT_ASKED, "reading NVML failed: " + e.getCause());
+      }
+    };
+  }
+
+  private static Outcome interrupted() {
+    Thread.currentThread().interrupt();
+    return new Failed(Cause.NOT_ASKED, "interrupted while waiting for NVML");
   }
 
   private boolean isStuck() {
@@ -70,7 +85,7 @@ final class Gate {
     return pass != null && !pass.isDone();
   }
 
-  private Thread start(Runnable task) {
+  private Thread startThread(Runnable task) {
     Runnable thenLeave =
         () -> {
           task.run();

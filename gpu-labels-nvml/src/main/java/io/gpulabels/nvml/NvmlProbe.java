@@ -7,6 +7,8 @@ import io.gpulabels.nvml.Outcome.Failed;
 import io.gpulabels.spi.HardwareProbe;
 import io.gpulabels.spi.HostFiles;
 import io.gpulabels.spi.ProbeContext;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * Reads NVIDIA's GPUs, MIG devices, NVLink cliques and versions through {@code libnvidia-ml.so.1}.
@@ -34,7 +36,13 @@ public final class NvmlProbe implements HardwareProbe {
 
   @Override
   public Features probe(ProbeContext context) {
-    return Findings.of(ask(context), context);
+    return start(context).apply(context.found());
+  }
+
+  @Override
+  public UnaryOperator<Features> start(ProbeContext context) {
+    Supplier<Outcome> outcome = ask(context);
+    return found -> Findings.of(outcome.get(), context.after(found));
   }
 
   @Override
@@ -42,16 +50,16 @@ public final class NvmlProbe implements HardwareProbe {
     return DriverSigns.read(context.files());
   }
 
-  private static Outcome ask(ProbeContext context) {
+  private static Supplier<Outcome> ask(ProbeContext context) {
     String system = System.getProperty("os.name");
     if (!"Linux".equals(system)) {
-      return new Failed(Cause.NOT_ASKED, "NVML is read only on Linux, and this is " + system);
+      return () -> new Failed(Cause.NOT_ASKED, "NVML is read only on Linux, and this is " + system);
     }
     NvmlOptions options = context.options().get(NvmlOptions.class).orElse(NvmlOptions.defaults());
     HostFiles files = context.files();
     boolean wantsUuid = context.wants(Gpu.UUID_FEATURE);
     return Gate.of(options.library().orElse(files.root()))
-        .run(
+        .start(
             loader -> loader.with(files, options, library -> Session.run(library, wantsUuid)),
             options.timeout());
   }
