@@ -39,7 +39,13 @@ public final class Main {
   public static void main(String[] args) {
     PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     PrintWriter err = new PrintWriter(System.err, true, UTF_8);
-    System.exit(run(args, System.getenv(), out, err));
+    try {
+      System.exit(run(args, System.getenv(), out, err));
+    } catch (OutOfMemoryError e) {
+      err.println(
+          "gpu-labels: the input needs more memory than the JVM has; raise -Xmx in JAVA_OPTS");
+      System.exit(Exit.PARTIAL);
+    }
   }
 
   static int run(String[] args, Map<String, String> environment, PrintWriter out, PrintWriter err) {
