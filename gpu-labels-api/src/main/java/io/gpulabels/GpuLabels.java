@@ -182,22 +182,27 @@ public final class GpuLabels {
     List<Diagnostic> faults = new ArrayList<>(probes.faults());
     Deque<UnaryOperator<Features>> weakestFirst = new ArrayDeque<>();
     for (Named<HardwareProbe> probe : probes.loaded()) {
-      Function<String, UnaryOperator<Features>> failed =
-          cause -> {
-            faults.add(Diagnostic.fault(probe.name(), "the probe failed: " + cause));
-            return found -> Features.builder().build();
-          };
-      UnaryOperator<Features> rest = Containment.attempt(() -> probe.plugin().start(start), failed);
-      weakestFirst.push(
-          found ->
-              Containment.attempt(
-                  () -> rest.apply(found), cause -> failed.apply(cause).apply(found)));
+      weakestFirst.push(started(probe, start, faults));
     }
     Features found = start.found();
     for (UnaryOperator<Features> rest : weakestFirst) {
       found = rest.apply(found).mergedOver(found);
     }
     return conclude(found, faults);
+  }
+
+  /** Starts a probe. If it fails, now or later, it finds nothing and adds to {@code faults}. */
+  private static UnaryOperator<Features> started(
+      Named<HardwareProbe> probe, ProbeContext context, List<Diagnostic> faults) {
+    Function<String, Features> failed =
+        cause -> {
+          faults.add(Diagnostic.fault(probe.name(), "the probe failed: " + cause));
+          return Features.builder().build();
+        };
+    UnaryOperator<Features> rest =
+        Containment.attempt(
+            () -> probe.plugin().start(context), cause -> found -> failed.apply(cause));
+    return found -> Containment.attempt(() -> rest.apply(found), failed);
   }
 
   /** Adds the failed probes, and makes sure that "no GPU" is either proved or called a fault. */

@@ -114,6 +114,11 @@ public final class Features {
     return diagnostics;
   }
 
+  /** Returns whether a probe failed in whole or in part. */
+  public boolean hasFaults() {
+    return diagnostics.stream().anyMatch(Diagnostic::isFault);
+  }
+
   /**
    * Merges fact by fact, and GPUs by id or UUID. A known or absent fact beats an unknown one, and
    * otherwise these features beat {@code weaker}. A failed scan on either side stands, since it

@@ -1,6 +1,5 @@
 package io.gpulabels.k8s.agent;
 
-import io.gpulabels.feature.Diagnostic;
 import io.gpulabels.feature.Features;
 import io.gpulabels.k8s.ApplyResult;
 import io.gpulabels.k8s.plan.Change;
@@ -36,7 +35,7 @@ final class Metrics {
 
   synchronized void probed(Features features) {
     probes++;
-    failedProbes += features.diagnostics().stream().anyMatch(Diagnostic::isFault) ? 1 : 0;
+    failedProbes += features.hasFaults() ? 1 : 0;
     lastProbeSeconds = Instant.now().getEpochSecond();
   }
 

@@ -2,7 +2,6 @@ package io.gpulabels.k8s.internal;
 
 import io.gpulabels.BadInputException;
 import io.gpulabels.GpuLabels;
-import io.gpulabels.feature.Diagnostic;
 import io.gpulabels.feature.Features;
 import io.gpulabels.providers.config.ConfigSource;
 import io.gpulabels.providers.config.DevicePluginConfig;
@@ -70,7 +69,7 @@ public final class HostWatch {
       reading = new Reading(configured, config, features);
       probedAt = System.nanoTime();
       // Some repairs leave no sign, as when the driver's library is mounted after its module loads.
-      if (features.diagnostics().stream().anyMatch(Diagnostic::isFault)) {
+      if (features.hasFaults()) {
         retry.fail();
       } else {
         retry.succeed();

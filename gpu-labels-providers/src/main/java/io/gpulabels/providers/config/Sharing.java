@@ -1,7 +1,7 @@
 package io.gpulabels.providers.config;
 
 import io.gpulabels.label.Label;
-import java.util.Locale;
+import io.gpulabels.providers.internal.Json;
 import java.util.Map;
 
 /**
@@ -27,7 +27,7 @@ public record Sharing(Strategy strategy, boolean renameByDefault, Map<String, In
     /** Returns the spelling used in labels, such as {@code time-slicing}. */
     @Override
     public String toString() {
-      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+      return Json.word(this);
     }
   }
 

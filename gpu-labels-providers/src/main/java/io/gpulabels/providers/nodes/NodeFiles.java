@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -64,26 +65,29 @@ public final class NodeFiles {
 
   private void document(Element root) {
     // The items of a list have been streamed by now.
-    if (root.isList() || root.fields().containsKey("items")) {
-      if (!root.isList()) {
-        root.find("items").ifPresent(Element::items);
-        // YAML that is cut short is still YAML. It shows only in that kubectl prints the kind last.
-        if (root.find("apiVersion").isPresent() && root.find("kind").isEmpty()) {
-          throw root.error("this list has no kind, so it may have been cut short");
-        }
-        root.find("metadata")
-            .flatMap(metadata -> metadata.find("continue"))
-            .filter(token -> !token.text().isEmpty())
-            .ifPresent(
-                token -> {
-                  throw token.error("this is only one page of a list");
-                });
-      }
+    if (root.isList()) {
+      return;
+    }
+    if (root.fields().containsKey("items")) {
+      requireWholeList(root);
     } else if (root.find("measurements").isPresent()
         || root.find("kind").filter(kind -> kind.text().equals("Snapshot")).isPresent()) {
       AicrSnapshot.read(root, this::accept);
     } else {
       accept(NodeParser.parse(root));
+    }
+  }
+
+  private static void requireWholeList(Element list) {
+    list.find("items").ifPresent(Element::items);
+    // YAML that is cut short is still YAML. It shows only in that kubectl prints the kind last.
+    if (list.find("apiVersion").isPresent() && list.find("kind").isEmpty()) {
+      throw list.error("this list has no kind, so it may have been cut short");
+    }
+    Optional<Element> nextPage =
+        list.find("metadata").flatMap(metadata -> metadata.find("continue"));
+    if (nextPage.isPresent() && !nextPage.get().text().isEmpty()) {
+      throw nextPage.get().error("this is only one page of a list");
     }
   }
 
