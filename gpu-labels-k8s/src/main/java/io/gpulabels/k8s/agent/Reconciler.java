@@ -11,6 +11,7 @@ import io.gpulabels.k8s.internal.ApiErrors;
 import io.gpulabels.k8s.internal.Backoff;
 import io.gpulabels.k8s.internal.HostWatch;
 import io.gpulabels.k8s.internal.News;
+import io.gpulabels.k8s.internal.NodeEvents;
 import io.gpulabels.k8s.internal.NodeWatch;
 import io.gpulabels.k8s.internal.Ticker;
 import io.gpulabels.k8s.plan.Change;
@@ -31,8 +32,7 @@ import org.slf4j.LoggerFactory;
 final class Reconciler implements Ticker.Step {
   private static final Logger LOG = LoggerFactory.getLogger(NodeAgent.class);
 
-  private final KubernetesClient client;
-  private final String owner;
+  private final NodeEvents events;
   private final NodeLabeler labeler;
   private final NodeWatch nodes;
   private final HostWatch host;
@@ -46,11 +46,10 @@ final class Reconciler implements Ticker.Step {
 
   Reconciler(
       KubernetesClient client, Planner planner, NodeWatch nodes, HostWatch host, Metrics metrics) {
-    this.client = client;
     this.nodes = nodes;
     this.host = host;
     this.metrics = metrics;
-    owner = planner.owner();
+    events = new NodeEvents(client, planner.owner());
     labeler = new NodeLabeler(client, planner);
   }
 
@@ -117,7 +116,7 @@ final class Reconciler implements Ticker.Step {
     }
     if (StateEvents.isStateChange(change)) {
       try {
-        StateEvents.record(client, owner, node, change, labeling);
+        StateEvents.record(events, node, change, labeling);
       } catch (KubernetesClientException e) {
         LOG.warn("cannot record an Event: {}", Diagnostic.printable(ApiErrors.reason(e)));
       }
