@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.gpulabels.label.Key;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +22,16 @@ import org.jspecify.annotations.Nullable;
  * tells labelers about the host's own Node.
  */
 public final class NodeView {
+  /** How much of a Node a source reads. Each takes in those before it, and costs more. */
+  public enum Detail {
+    /** What describing and labeling need. */
+    BASIC,
+    /** Also {@link #uid}, {@link #created} and {@link #ready}, which an audit needs. */
+    HEALTH,
+    /** Also {@link #labelManagers}. */
+    WRITERS
+  }
+
   private final String name;
   private final String bootId;
   private final String providerId;
@@ -26,6 +40,10 @@ public final class NodeView {
   private final Map<Key.Kind, Map<String, String>> values = new EnumMap<>(Key.Kind.class);
   private final Map<String, Long> allocatable;
   private final Map<String, String> damagedLabels;
+  private final String uid;
+  private final @Nullable Instant created;
+  private final String ready;
+  private final Map<String, Set<String>> labelManagers;
 
   private NodeView(Builder builder) {
     name = builder.name;
@@ -37,6 +55,10 @@ public final class NodeView {
         (kind, ofKind) -> values.put(kind, Collections.unmodifiableMap(new HashMap<>(ofKind))));
     allocatable = Map.copyOf(builder.allocatable);
     damagedLabels = builder.damagedLabels;
+    uid = builder.uid;
+    created = builder.created;
+    ready = builder.ready;
+    labelManagers = builder.labelManagers;
   }
 
   /** Starts a Node that has nothing but this name. */
@@ -47,6 +69,26 @@ public final class NodeView {
   /** Returns the Node's name. */
   public String name() {
     return name;
+  }
+
+  /** Returns {@code metadata.uid}, which may be empty. */
+  public String uid() {
+    return uid;
+  }
+
+  /** Returns {@code metadata.creationTimestamp}, if it is known. */
+  public Optional<Instant> created() {
+    return Optional.ofNullable(created);
+  }
+
+  /** Returns the status of the condition {@code Ready}, such as {@code True}, if there is one. */
+  public Optional<String> ready() {
+    return Optional.of(ready).filter(status -> !status.isEmpty());
+  }
+
+  /** Returns the label keys that each manager in {@code metadata.managedFields} holds. */
+  public Map<String, Set<String>> labelManagers() {
+    return labelManagers;
   }
 
   /** Returns {@code status.nodeInfo.bootID}, if a kubelet has set it. */
@@ -110,6 +152,11 @@ public final class NodeView {
     return allocatable.getOrDefault(resource, 0L);
   }
 
+  /** Returns how much of each resource is allocatable. */
+  public Map<String, Long> allocatable() {
+    return allocatable;
+  }
+
   /** Returns this Node without the labels whose keys pass a test. */
   public NodeView withoutLabels(Predicate<String> keys) {
     Builder rest =
@@ -118,7 +165,11 @@ public final class NodeView {
             .providerId(providerId)
             .kubeletVersion(kubeletVersion)
             .osImage(osImage)
-            .damagedLabels(damagedLabels);
+            .damagedLabels(damagedLabels)
+            .uid(uid)
+            .ready(ready);
+    rest.created = created;
+    rest.labelManagers = labelManagers;
     values.forEach((kind, ofKind) -> rest.values.put(kind, new HashMap<>(ofKind)));
     rest.values.getOrDefault(Key.Kind.LABEL, new HashMap<>()).keySet().removeIf(keys);
     rest.allocatable.putAll(allocatable);
@@ -127,7 +178,18 @@ public final class NodeView {
 
   private List<Object> parts() {
     return List.of(
-        name, bootId, providerId, kubeletVersion, osImage, values, allocatable, damagedLabels);
+        name,
+        bootId,
+        providerId,
+        kubeletVersion,
+        osImage,
+        values,
+        allocatable,
+        damagedLabels,
+        uid,
+        created(),
+        ready,
+        labelManagers);
   }
 
   @Override
@@ -155,9 +217,47 @@ public final class NodeView {
     private String providerId = "";
     private String kubeletVersion = "";
     private String osImage = "";
+    private String uid = "";
+    private @Nullable Instant created;
+    private String ready = "";
+    private Map<String, Set<String>> labelManagers = Map.of();
 
     private Builder(String name) {
       this.name = requireNonNull(name, "name");
+    }
+
+    /** Sets {@link NodeView#uid}. */
+    public Builder uid(String uid) {
+      this.uid = requireNonNull(uid, "uid");
+      return this;
+    }
+
+    /** Sets {@link NodeView#created}. */
+    public Builder created(Instant created) {
+      this.created = requireNonNull(created, "created");
+      return this;
+    }
+
+    /** Sets {@link NodeView#ready}. */
+    public Builder ready(String status) {
+      ready = status.strip();
+      return this;
+    }
+
+    /**
+     * Adds to the {@link NodeView#labelManagers} of one manager.
+     *
+     * @param fields the keys under {@code f:labels}, each {@code f:} and a label's key
+     */
+    public Builder managedLabels(String manager, Collection<String> fields) {
+      Set<String> held = new HashSet<>(labelManagers.getOrDefault(manager, Set.of()));
+      fields.stream()
+          .filter(field -> field.startsWith("f:"))
+          .forEach(field -> held.add(field.substring(2)));
+      Map<String, Set<String>> more = new HashMap<>(labelManagers);
+      more.put(manager, Set.copyOf(held));
+      labelManagers = Map.copyOf(more);
+      return this;
     }
 
     /** Sets {@link NodeView#bootId}. */
@@ -206,7 +306,7 @@ public final class NodeView {
       return this;
     }
 
-    /** Sets {@link NodeView#allocatable} of one resource. */
+    /** Sets {@link NodeView#allocatable(String)} of one resource. */
     public Builder allocatable(String resource, long amount) {
       allocatable.put(resource, amount);
       return this;

@@ -1,7 +1,9 @@
 package io.gpulabels.k8s;
 
 import io.fabric8.kubernetes.api.model.ListOptions;
+import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.NodeList;
 import io.fabric8.kubernetes.api.model.NodeSpec;
 import io.fabric8.kubernetes.api.model.NodeStatus;
@@ -15,7 +17,10 @@ import io.gpulabels.label.Key;
 import io.gpulabels.label.Label;
 import io.gpulabels.node.NodeSource;
 import io.gpulabels.node.NodeView;
+import io.gpulabels.node.NodeView.Detail;
 import java.io.IOException;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,8 +33,13 @@ public final class Nodes {
 
   private Nodes() {}
 
-  /** Returns the parts of a Node that labeling and planning read. */
+  /** Returns the parts of a Node that labeling, planning and auditing read. */
   public static NodeView view(Node node) {
+    return view(node, Detail.HEALTH);
+  }
+
+  /** Returns this much of a Node. */
+  public static NodeView view(Node node, Detail detail) {
     NodeView.Builder view = NodeView.builder(node.getMetadata().getName());
     orEmpty(node.getMetadata().getLabels())
         .forEach((name, value) -> view.put(Key.label(name), value));
@@ -53,11 +63,45 @@ public final class Nodes {
     info.map(NodeSystemInfo::getKubeletVersion).ifPresent(view::kubeletVersion);
     info.map(NodeSystemInfo::getOsImage).ifPresent(view::osImage);
     Optional.ofNullable(node.getSpec()).map(NodeSpec::getProviderID).ifPresent(view::providerId);
+    if (detail != Detail.BASIC) {
+      health(node, view);
+    }
+    if (detail == Detail.WRITERS && node.getMetadata().getManagedFields() != null) {
+      node.getMetadata().getManagedFields().forEach(entry -> managedLabels(entry, view));
+    }
     return view.build();
+  }
+
+  private static void health(Node node, NodeView.Builder view) {
+    Optional.ofNullable(node.getMetadata().getUid()).ifPresent(view::uid);
+    Optional.ofNullable(node.getMetadata().getCreationTimestamp())
+        .map(Instant::parse)
+        .ifPresent(view::created);
+    for (NodeCondition condition :
+        Optional.ofNullable(node.getStatus()).map(NodeStatus::getConditions).orElse(List.of())) {
+      if ("Ready".equals(condition.getType()) && condition.getStatus() != null) {
+        view.ready(condition.getStatus());
+      }
+    }
+  }
+
+  private static void managedLabels(ManagedFieldsEntry entry, NodeView.Builder view) {
+    if (entry.getFieldsV1() != null
+        && entry.getFieldsV1().getAdditionalProperties().get("f:metadata") instanceof Map<?, ?> held
+        && held.get("f:labels") instanceof Map<?, ?> labels) {
+      view.managedLabels(
+          Objects.requireNonNullElse(entry.getManager(), ""),
+          labels.keySet().stream().map(String::valueOf).toList());
+    }
   }
 
   /** Returns a cluster's Nodes, which are listed in pages of 500. It needs list on nodes. */
   public static NodeSource in(KubernetesClient client) {
+    return in(client, Detail.HEALTH);
+  }
+
+  /** Does what {@link #in(KubernetesClient)} does, and reads this much of each Node. */
+  public static NodeSource in(KubernetesClient client, Detail detail) {
     return action -> {
       ListOptions options = new ListOptions();
       options.setLimit(PAGE);
@@ -66,15 +110,41 @@ public final class Nodes {
         try {
           page = client.nodes().list(options);
         } catch (KubernetesClientException e) {
-          throw new IOException(
-              Diagnostic.printable(
-                  "cannot list the Nodes of " + client.getMasterUrl() + ": " + ApiErrors.reason(e)),
-              e);
+          throw failure("list the Nodes", client, e);
         }
-        page.getItems().forEach(node -> action.accept(view(node)));
+        page.getItems().forEach(node -> action.accept(view(node, detail)));
         options.setContinue(page.getMetadata().getContinue());
       } while (options.getContinue() != null && !options.getContinue().isEmpty());
     };
+  }
+
+  /**
+   * Returns those of the named Nodes that a cluster has. It needs get on nodes.
+   *
+   * @throws IllegalArgumentException if a name is not one that a Node could have
+   */
+  public static NodeSource named(KubernetesClient client, Collection<String> names, Detail detail) {
+    List<String> wanted = names.stream().map(Nodes::requireName).distinct().toList();
+    return action -> {
+      for (String name : wanted) {
+        Node node;
+        try {
+          node = client.nodes().withName(name).get();
+        } catch (KubernetesClientException e) {
+          throw failure("get Node " + name, client, e);
+        }
+        if (node != null) {
+          action.accept(view(node, detail));
+        }
+      }
+    };
+  }
+
+  static IOException failure(String act, KubernetesClient client, KubernetesClientException e) {
+    return new IOException(
+        Diagnostic.printable(
+            "cannot " + act + " of " + client.getMasterUrl() + ": " + ApiErrors.reason(e)),
+        e);
   }
 
   /**

@@ -3,14 +3,15 @@ package io.gpulabels.providers.nodes;
 import io.gpulabels.BadInputException;
 import io.gpulabels.node.NodeSource;
 import io.gpulabels.node.NodeView;
+import io.gpulabels.node.NodeView.Detail;
 import io.gpulabels.providers.internal.Documents;
 import io.gpulabels.providers.internal.Element;
+import io.gpulabels.providers.internal.ObjectLists;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -24,12 +25,19 @@ public final class NodeFiles {
   private static final int MAX_NODES = 500_000;
 
   private final String name;
+  private final Detail detail;
   private final Consumer<NodeView> action;
   private final Set<String> seen = new HashSet<>();
 
-  private NodeFiles(String name, Consumer<NodeView> action) {
+  private NodeFiles(String name, Detail detail, Consumer<NodeView> action) {
+    this.detail = detail;
     this.name = name;
     this.action = action;
+  }
+
+  /** Does what {@link #of(Path, Detail)} does, with {@link Detail#HEALTH}. */
+  public static NodeSource of(Path file) {
+    return of(file, Detail.HEALTH);
   }
 
   /**
@@ -37,11 +45,17 @@ public final class NodeFiles {
    *
    * @throws BadInputException if there is no such file
    */
-  public static NodeSource of(Path file) {
+  public static NodeSource of(Path file, Detail detail) {
     if (!Files.exists(file) || Files.isDirectory(file)) {
       throw new BadInputException(file.toString(), "no such file");
     }
-    return action -> Documents.open(file, in -> new NodeFiles(file.toString(), action).read(in));
+    return action ->
+        Documents.open(file, in -> new NodeFiles(file.toString(), detail, action).read(in));
+  }
+
+  /** Does what {@link #of(String, InputStream, Detail)} does, with {@link Detail#HEALTH}. */
+  public static NodeSource of(String name, InputStream in) {
+    return of(name, in, Detail.HEALTH);
   }
 
   /**
@@ -49,14 +63,18 @@ public final class NodeFiles {
    *
    * @param name stands for the file in messages
    */
-  public static NodeSource of(String name, InputStream in) {
-    return action -> new NodeFiles(name, action).read(in);
+  public static NodeSource of(String name, InputStream in, Detail detail) {
+    return action -> new NodeFiles(name, detail, action).read(in);
   }
 
   private int read(InputStream in) throws IOException {
     int documents =
         Documents.stream(
-            name, in, NodeParser.UNUSED, item -> accept(NodeParser.parse(item)), this::document);
+            name,
+            in,
+            NodeParser.unused(detail),
+            item -> accept(NodeParser.parse(item, detail)),
+            this::document);
     if (documents == 0) {
       throw new BadInputException(name, "empty, so it lists no Nodes");
     }
@@ -69,25 +87,12 @@ public final class NodeFiles {
       return;
     }
     if (root.fields().containsKey("items")) {
-      requireWholeList(root);
+      ObjectLists.requireWhole(root);
     } else if (root.find("measurements").isPresent()
         || root.find("kind").filter(kind -> kind.text().equals("Snapshot")).isPresent()) {
       AicrSnapshot.read(root, this::accept);
     } else {
-      accept(NodeParser.parse(root));
-    }
-  }
-
-  private static void requireWholeList(Element list) {
-    list.find("items").ifPresent(Element::items);
-    // YAML that is cut short is still YAML. It shows only in that kubectl prints the kind last.
-    if (list.find("apiVersion").isPresent() && list.find("kind").isEmpty()) {
-      throw list.error("this list has no kind, so it may have been cut short");
-    }
-    Optional<Element> nextPage =
-        list.find("metadata").flatMap(metadata -> metadata.find("continue"));
-    if (nextPage.isPresent() && !nextPage.get().text().isEmpty()) {
-      throw nextPage.get().error("this is only one page of a list");
+      accept(NodeParser.parse(root, detail));
     }
   }
 

@@ -2,8 +2,13 @@ package io.gpulabels.providers.nodes;
 
 import io.gpulabels.label.Key;
 import io.gpulabels.node.NodeView;
+import io.gpulabels.node.NodeView.Detail;
 import io.gpulabels.providers.internal.Element;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,16 +19,8 @@ import java.util.regex.Pattern;
 
 /** Reads one Node as kubectl prints it. */
 final class NodeParser {
-  /** The bulk of a Node, of which nothing is needed. */
-  static final Set<String> UNUSED =
-      Set.of(
-          "managedFields",
-          "images",
-          "conditions",
-          "addresses",
-          "volumesAttached",
-          "volumesInUse",
-          "runtimeHandlers");
+  private static final Set<String> NEVER_USED =
+      Set.of("images", "addresses", "volumesAttached", "volumesInUse", "runtimeHandlers");
 
   private static final Pattern QUANTITY =
       Pattern.compile(
@@ -31,7 +28,19 @@ final class NodeParser {
 
   private NodeParser() {}
 
-  static NodeView parse(Element node) {
+  /** Returns the keys of the bulk of a Node, of which nothing is needed. */
+  static Set<String> unused(Detail detail) {
+    Set<String> unused = new HashSet<>(NEVER_USED);
+    if (detail == Detail.BASIC) {
+      unused.add("conditions");
+    }
+    if (detail != Detail.WRITERS) {
+      unused.add("managedFields");
+    }
+    return unused;
+  }
+
+  static NodeView parse(Element node, Detail detail) {
     Optional<Element> kind = node.find("kind");
     if (kind.isPresent() && !kind.get().text().strip().equalsIgnoreCase("Node")) {
       throw kind.get().expected("Node");
@@ -44,8 +53,7 @@ final class NodeParser {
 
     Optional<Element> spec = node.find("spec");
     view.providerId(text(spec, "providerID"));
-    for (Element taint :
-        spec.flatMap(part -> part.find("taints")).map(Element::items).orElse(List.of())) {
+    for (Element taint : items(spec, "taints")) {
       view.put(
           new Key(
               Key.Kind.TAINT,
@@ -63,7 +71,45 @@ final class NodeParser {
         "capacity",
         (name, amount) -> view.put(new Key(Key.Kind.RESOURCE, name), amount.toString()));
     extended(status, "allocatable", (name, amount) -> view.allocatable(name, amount.longValue()));
+    if (detail != Detail.BASIC) {
+      health(Optional.of(metadata), status, view);
+    }
+    if (detail == Detail.WRITERS) {
+      items(Optional.of(metadata), "managedFields").forEach(entry -> managedLabels(entry, view));
+    }
     return view.build();
+  }
+
+  private static void health(
+      Optional<Element> metadata, Optional<Element> status, NodeView.Builder view) {
+    view.uid(text(metadata, "uid"));
+    metadata
+        .flatMap(found -> found.find("creationTimestamp"))
+        .map(NodeParser::time)
+        .ifPresent(view::created);
+    for (Element condition : items(status, "conditions")) {
+      if (text(Optional.of(condition), "type").strip().equalsIgnoreCase("Ready")) {
+        view.ready(text(Optional.of(condition), "status"));
+      }
+    }
+  }
+
+  /** YAML libraries that rewrite a file put a space for the T. */
+  private static Instant time(Element time) {
+    try {
+      return OffsetDateTime.parse(time.text().strip().replace(' ', 'T')).toInstant();
+    } catch (DateTimeParseException e) {
+      throw time.expected("a time with its zone, such as 2026-01-31T12:00:00Z");
+    }
+  }
+
+  private static void managedLabels(Element entry, NodeView.Builder view) {
+    Optional<Element> labels =
+        entry
+            .find("fieldsV1")
+            .flatMap(held -> held.find("f:metadata"))
+            .flatMap(held -> held.find("f:labels"));
+    view.managedLabels(text(Optional.of(entry), "manager"), fields(labels).keySet());
   }
 
   /** Gives the extended resources. One with an odd amount is as good as absent. */
@@ -95,6 +141,10 @@ final class NodeParser {
         suffix.length() == 2
             ? number.multiply(BigDecimal.valueOf(1024).pow("KMGTPE".indexOf(suffix.charAt(0)) + 1))
             : number.scaleByPowerOfTen(3 * ("num kMGTPE".indexOf(suffix) - 3)));
+  }
+
+  private static List<Element> items(Optional<Element> mapping, String key) {
+    return mapping.flatMap(found -> found.find(key)).map(Element::items).orElse(List.of());
   }
 
   private static Map<String, Element> fields(Optional<Element> mapping) {
