@@ -1,0 +1,92 @@
+package io.gpulabels.providers.inspect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.gpulabels.BadInputException;
+import io.gpulabels.feature.Diagnostic;
+import io.gpulabels.providers.internal.Documents;
+import io.gpulabels.providers.internal.Element;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The MIG layouts that {@code nvidia.com/mig.config} may name: MIG Manager's built-in ones, and
+ * those of a mig-parted file, which win. Immutable.
+ */
+public final class MigLayouts {
+  private static final MigLayouts BUILT_IN = new MigLayouts("", Map.of());
+
+  private final String file;
+  private final Map<String, FileLayout> layouts;
+
+  private MigLayouts(String file, Map<String, FileLayout> layouts) {
+    this.file = file;
+    this.layouts = layouts;
+  }
+
+  /**
+   * Returns {@code all-disabled}, {@code all-enabled}, {@code all-balanced} and {@code
+   * all-<profile>}.
+   */
+  public static MigLayouts builtIn() {
+    return BUILT_IN;
+  }
+
+  /**
+   * Reads a mig-parted file, or a ConfigMap that holds one under {@code config.yaml}.
+   *
+   * @throws BadInputException with the line and the cause, if it cannot be used
+   */
+  public static MigLayouts read(Path file) {
+    return of(file.toString(), Documents.YAML.read(file));
+  }
+
+  /**
+   * Does what {@link #read} does for text from elsewhere.
+   *
+   * @param name stands for the file in messages
+   */
+  public static MigLayouts parse(String name, String text) {
+    return of(name, Documents.YAML.parse(name, text.getBytes(UTF_8)));
+  }
+
+  private static MigLayouts of(String name, Optional<Element> document) {
+    Element root =
+        document.orElseThrow(() -> new BadInputException(name, "empty, so it has no MIG layout"));
+    if (root.find("kind")
+        .filter(kind -> kind.text().strip().equalsIgnoreCase("ConfigMap"))
+        .isPresent()) {
+      return parse(name + ", config.yaml", root.require("data").require("config.yaml").text());
+    }
+    Element version = root.require("version");
+    if (!version.text().strip().equalsIgnoreCase("v1")) {
+      throw version.expected("v1");
+    }
+    FileLayout.requireOnly(root, "version", "mig-configs");
+    Element configs = root.require("mig-configs");
+    if (configs.fields().isEmpty()) {
+      throw configs.error("mig-configs needs at least one layout");
+    }
+    Map<String, FileLayout> layouts = new HashMap<>();
+    configs.fields().forEach((layout, entries) -> layouts.put(layout, FileLayout.read(entries)));
+    return new MigLayouts(name, layouts);
+  }
+
+  Optional<Layout> resolve(MigRequest request) {
+    FileLayout custom = layouts.get(request.name());
+    if (custom != null) {
+      return Optional.of(custom);
+    }
+    return request.isBuiltIn() ? Optional.of(new BuiltInLayout(request)) : Optional.empty();
+  }
+
+  /** Says that a request could not be resolved, which is a fault only where a file was given. */
+  Diagnostic unresolved(MigRequest request) {
+    String start = "the GPUs were not compared with " + request + ": ";
+    return file.isEmpty()
+        ? Diagnostic.note("audit", start + "that needs the mig-parted file")
+        : Diagnostic.fault("audit", start + file + " has no such layout");
+  }
+}

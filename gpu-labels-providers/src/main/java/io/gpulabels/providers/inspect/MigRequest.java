@@ -1,0 +1,49 @@
+package io.gpulabels.providers.inspect;
+
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The name of a layout in {@code nvidia.com/mig.config}; empty text if there is none. */
+record MigRequest(String name) {
+  static final String ALL = "all-";
+
+  private static final Pattern OF_PROFILE = Pattern.compile("all-\\d+g\\.\\d+gb.*");
+
+  boolean exists() {
+    return !name.isEmpty();
+  }
+
+  boolean isDisabled() {
+    return name.equals("all-disabled");
+  }
+
+  /** Returns whether it is for MIG with no instance. */
+  boolean isEmptyMig() {
+    return name.equals("all-enabled");
+  }
+
+  boolean isBalanced() {
+    return name.equals("all-balanced");
+  }
+
+  /** Returns the one profile that is to fill every GPU. */
+  Optional<String> profile() {
+    return name.startsWith(ALL) && OF_PROFILE.matcher(name).matches()
+        ? Optional.of(name.substring(ALL.length()))
+        : Optional.empty();
+  }
+
+  /** Returns whether it is a built-in layout that turns MIG on. */
+  boolean enables() {
+    return isEmptyMig() || isBalanced() || profile().isPresent();
+  }
+
+  boolean isBuiltIn() {
+    return isDisabled() || enables();
+  }
+
+  @Override
+  public String toString() {
+    return Signs.MIG_CONFIG + "=" + name;
+  }
+}
