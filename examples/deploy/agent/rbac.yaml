@@ -18,6 +18,10 @@ rules:
   - apiGroups: [""]
     resources: [nodes]
     verbs: [get, list, watch, patch]
+  # For the audit, in which GPUs that DRA offers count as advertised.
+  - apiGroups: [resource.k8s.io]
+    resources: [resourceslices]
+    verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -27,7 +31,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: gpu-labe
 subjects:
   - {kind: ServiceAccount, name: gpu-labels-agent, namespace: gpu-labels}
 ---
-# Events about Nodes live in the namespace "default".
+# Events about Nodes live in the namespace "default". get and patch raise the count of a finding that comes back.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -36,7 +40,7 @@ metadata:
 rules:
   - apiGroups: [""]
     resources: [events]
-    verbs: [create]
+    verbs: [create, get, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -14,6 +14,7 @@ import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** What the agent has done and last saw. Written by its thread, and read by any. */
 final class Metrics implements StatusServer.Status {
@@ -29,6 +30,12 @@ final class Metrics implements StatusServer.Status {
   private long conflicts;
   private int contested;
   private boolean inSync;
+  private UnaryOperator<MetricsText> more = UnaryOperator.identity();
+
+  /** Has another part of the agent add its metrics. */
+  synchronized void include(UnaryOperator<MetricsText> more) {
+    this.more = more;
+  }
 
   synchronized void stepped(boolean inSync) {
     steppedAt = System.nanoTime();
@@ -64,7 +71,7 @@ final class Metrics implements StatusServer.Status {
   public synchronized String text() {
     Map<String, Long> results = new TreeMap<>();
     applies.forEach((status, count) -> results.put(status.name().toLowerCase(Locale.ROOT), count));
-    return new MetricsText()
+    return more.apply(new MetricsText())
         .add("probes_total", "Probes of the host.", probes)
         .add("probe_faults_total", "Probes that met a fault.", failedProbes)
         .add("last_probe_timestamp_seconds", "When the host was last probed.", lastProbeSeconds)

@@ -7,8 +7,10 @@ import io.gpulabels.feature.Diagnostic;
 import io.gpulabels.k8s.ApplyResult;
 import io.gpulabels.k8s.NodeLabeler;
 import io.gpulabels.k8s.Nodes;
+import io.gpulabels.k8s.Slices;
 import io.gpulabels.k8s.internal.ApiErrors;
 import io.gpulabels.k8s.internal.Backoff;
+import io.gpulabels.k8s.internal.FindingReporter;
 import io.gpulabels.k8s.internal.HostWatch;
 import io.gpulabels.k8s.internal.News;
 import io.gpulabels.k8s.internal.NodeEvents;
@@ -19,7 +21,9 @@ import io.gpulabels.k8s.plan.Conflict;
 import io.gpulabels.k8s.plan.Planner;
 import io.gpulabels.label.Key;
 import io.gpulabels.label.Labeling;
+import io.gpulabels.node.NodeView;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +37,7 @@ final class Reconciler implements Ticker.Step {
   private static final Logger LOG = LoggerFactory.getLogger(NodeAgent.class);
 
   private final NodeEvents events;
+  private final FindingReporter findings;
   private final NodeLabeler labeler;
   private final NodeWatch nodes;
   private final HostWatch host;
@@ -46,11 +51,23 @@ final class Reconciler implements Ticker.Step {
 
   Reconciler(
       KubernetesClient client, Planner planner, NodeWatch nodes, HostWatch host, Metrics metrics) {
+    this(client, planner, nodes, host, metrics, InstantSource.system());
+  }
+
+  Reconciler(
+      KubernetesClient client,
+      Planner planner,
+      NodeWatch nodes,
+      HostWatch host,
+      Metrics metrics,
+      InstantSource clock) {
     this.nodes = nodes;
     this.host = host;
     this.metrics = metrics;
     events = new NodeEvents(client, planner.owner());
     labeler = new NodeLabeler(client, planner);
+    findings = new FindingReporter(events, () -> Slices.ofNode(client, nodes.name()), clock);
+    metrics.include(findings::addTo);
   }
 
   @Override
@@ -58,6 +75,7 @@ final class Reconciler implements Ticker.Step {
     Optional<Node> node = nodes.node();
     if (node.isEmpty()) {
       news.problems(nodes.whyMissing());
+      findings.deleted(nodes.name());
       inSync = false;
     } else {
       Optional<HostWatch.Reading> reading = host.poll(NodeWatch.chosenConfig(node.get()), false);
@@ -66,6 +84,7 @@ final class Reconciler implements Ticker.Step {
       }
     }
     metrics.stepped(inSync);
+    findings.tick();
   }
 
   @SuppressWarnings("ReferenceEquality") // A new probe is a new object, even with equal facts.
@@ -85,7 +104,9 @@ final class Reconciler implements Ticker.Step {
   }
 
   private void reconcile(Node node, HostWatch.Reading reading, Set<Key> paused) {
-    Labeling labeling = reading.labels().withOption(Nodes.view(node)).label(reading.features());
+    NodeView view = Nodes.view(node);
+    findings.seen(reading.labels(), view, reading.features());
+    Labeling labeling = reading.labels().withOption(view).label(reading.features());
     ApplyResult result = labeler.leaving(paused::contains).apply(node, labeling);
     metrics.applied(labeling, result, paused.size());
     inSync = result.succeeded();

@@ -44,6 +44,11 @@ public final class NodeWatch implements AutoCloseable {
     informer.start();
   }
 
+  /** Returns the Node's name. */
+  public String name() {
+    return name;
+  }
+
   /** Returns the Node as last seen, if it has been. */
   public Optional<Node> node() {
     return informer.getStore().list().stream().findAny();

@@ -8,6 +8,9 @@ import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.gpulabels.GpuLabels;
 import io.gpulabels.cluster.Cluster;
+import io.gpulabels.k8s.internal.HostWatch;
+import io.gpulabels.k8s.internal.NodeWatch;
+import io.gpulabels.k8s.plan.Planner;
 import io.gpulabels.nvml.NvmlOptions;
 import io.gpulabels.providers.config.ConfigSource;
 import io.gpulabels.providers.config.DevicePluginConfig;
@@ -23,6 +26,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -233,6 +237,44 @@ class NodeAgentTest {
 
     host.releaseHangs();
     awaitLabel(LabelKeys.STATE, "ready");
+  }
+
+  @Test
+  void reportsDriftThatLastsAndLeavesTheRequestAlone() throws Exception {
+    setLabel("nvidia.com/mig.config", "all-disabled");
+    host.become("{devices: [{model: 'h100', count: 2, mig: ['7g.80gb']}]}");
+    Instant[] now = {Instant.now()};
+    Metrics metrics = new Metrics();
+    HostWatch hardware =
+        new HostWatch(
+            GpuLabels.builder().root(host.root()).build(),
+            chosen -> DevicePluginConfig.defaults(),
+            config -> Duration.ofDays(1));
+    try (KubernetesClient own = client;
+        NodeWatch watch = new NodeWatch(own, node, () -> {})) {
+      Reconciler reconciler =
+          new Reconciler(
+              own, Planner.forOwner(Planner.DEFAULT_OWNER), watch, hardware, metrics, () -> now[0]);
+      eventually()
+          .until(
+              () -> {
+                now[0] = now[0].plus(Duration.ofMinutes(1));
+                reconciler.run();
+                return metrics
+                    .text()
+                    .contains(
+                        "gpu_labels_findings{code=\"mig-live-drift\",severity=\"error\"} 1\n");
+              });
+    }
+
+    assertThat(
+            cluster.kubectl(
+                "",
+                "get",
+                "events",
+                "--field-selector=reason=MigLiveDrift,involvedObject.name=" + node))
+        .containsOnlyOnce("on GPU 0-1 the host has 1 x 7g.80gb");
+    assertThat(cluster.labels(node)).containsEntry("nvidia.com/mig.config", "all-disabled");
   }
 
   @Test

@@ -1,0 +1,218 @@
+package io.gpulabels.k8s.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.gpulabels.BadInputException;
+import io.gpulabels.GpuLabels;
+import io.gpulabels.feature.Fact;
+import io.gpulabels.feature.Features;
+import io.gpulabels.node.NodeView;
+import io.gpulabels.providers.inspect.Audit;
+import io.gpulabels.providers.inspect.Check;
+import io.gpulabels.providers.inspect.Finding;
+import io.gpulabels.providers.inspect.Inspector;
+import io.gpulabels.providers.inspect.ResourceSlices;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Audits any number of Nodes, and reports each finding that lasts as one Event and in a metric. It
+ * writes nothing but Events.
+ *
+ * <p>An Event is named after its Node and its code, so neither a restart nor a second controller
+ * repeats it while the server keeps it. A finding that was gone for as long as one must last, and
+ * then lasts again, raises the Event's count.
+ *
+ * <p>It holds the last view of each GPU node until that is deleted. {@link #tick} is for one
+ * thread, and the rest for any. It needs create, get and patch on events in the namespace {@code
+ * default}.
+ */
+public final class FindingReporter {
+  /**
+   * Labels lag the hardware by a minute or two, and a departed plugin's Capacity stays for five.
+   */
+  public static final Duration LASTING = Duration.ofMinutes(5);
+
+  /** The least time between two lists of slices, or after a failed request. */
+  private static final Duration PAUSE = Duration.ofSeconds(30);
+
+  /** So that a fault of a whole fleet neither floods the server nor stalls the caller. */
+  private static final int MAX_EVENTS_A_TICK = 20;
+
+  private static final Logger LOG = LoggerFactory.getLogger("io.gpulabels");
+
+  /** Where ResourceSlices come from. */
+  public interface SliceSource {
+    /** Lists those of the Nodes that are reported on. */
+    Fact<ResourceSlices> read() throws IOException;
+  }
+
+  private record Sighting(GpuLabels labels, NodeView node, Optional<Features> host) {}
+
+  private record Tracked(Sighting last, Map<Check, Episode> episodes) {}
+
+  private final NodeEvents events;
+  private final SliceSource source;
+  private final InstantSource clock;
+  private final Map<String, Optional<Sighting>> inbox = new ConcurrentHashMap<>();
+  private final Map<String, Tracked> nodes = new HashMap<>();
+  private final News sliceNews = new News();
+  private final News eventNews = new News();
+  private Optional<ResourceSlices> slices = Optional.empty();
+  private Instant listedAt = Instant.MIN;
+  private Instant nextList = Instant.MIN;
+  private Instant nextEvent = Instant.MIN;
+  private volatile Map<List<String>, Integer> lasting = Map.of();
+
+  /** Makes a reporter that knows no Node, and has no thread. */
+  public FindingReporter(NodeEvents events, SliceSource source, InstantSource clock) {
+    this.events = events;
+    this.source = source;
+    this.clock = clock;
+  }
+
+  /** Tells of a Node as it now is. */
+  public void seen(GpuLabels labels, NodeView node) {
+    inbox.put(node.name(), Optional.of(new Sighting(labels, node, Optional.empty())));
+  }
+
+  /** Tells of a Node and its host as they now are. */
+  public void seen(GpuLabels labels, NodeView node, Features host) {
+    inbox.put(node.name(), Optional.of(new Sighting(labels, node, Optional.of(host))));
+  }
+
+  /** Forgets a Node. */
+  public void deleted(String name) {
+    inbox.put(name, Optional.empty());
+  }
+
+  /** Audits what has moved, and reports what has lasted. A failed request is logged and retried. */
+  public void tick() {
+    Instant now = clock.instant();
+    for (String name : List.copyOf(inbox.keySet())) {
+      requireNonNull(inbox.remove(name))
+          .ifPresentOrElse(sighting -> audit(sighting, now), () -> nodes.remove(name));
+    }
+    if (wantsSlices(now) && listSlices(now)) {
+      // That also notices a Node that has only grown older.
+      List.copyOf(nodes.values()).forEach(tracked -> audit(tracked.last(), now));
+    }
+    report(now);
+  }
+
+  /** Adds the gauge {@code findings}. A code that no Node has is left out. */
+  public MetricsText addTo(MetricsText metrics) {
+    return metrics.add(
+        "findings", "Nodes with a finding that has lasted.", List.of("code", "severity"), lasting);
+  }
+
+  private void audit(Sighting sighting, Instant now) {
+    NodeView node = sighting.node();
+    Audit audit = audit(sighting);
+    Tracked before = nodes.remove(node.name());
+    Map<Check, Episode> episodes =
+        before != null && before.last().node().uid().equals(node.uid())
+            ? before.episodes()
+            : new EnumMap<>(Check.class);
+    Map<Check, Finding> found = new EnumMap<>(Check.class);
+    for (Finding finding : audit.findings()) {
+      found.put(finding.check(), finding);
+      episodes
+          .computeIfAbsent(finding.check(), check -> new Episode(finding, now))
+          .holds(finding, now);
+    }
+    episodes
+        .values()
+        .removeIf(episode -> !found.containsKey(episode.finding().check()) && episode.ends(now));
+    if (audit.gpuNodes() > 0 || !episodes.isEmpty()) {
+      nodes.put(node.name(), new Tracked(sighting, episodes));
+    }
+  }
+
+  private Audit audit(Sighting sighting) {
+    Inspector plain = Inspector.of(sighting.labels()).withClock(clock);
+    Inspector inspector = slices.map(plain::withSlices).orElse(plain);
+    if (sighting.host().isPresent()) {
+      try {
+        return inspector.audit(sighting.node(), sighting.host().get());
+      } catch (BadInputException e) {
+        LOG.debug("The host is not this Node's", e);
+      }
+    }
+    return inspector.audit(sighting.node());
+  }
+
+  /** Slices are not watched, so a finding counts only once a fresh list has borne it out. */
+  private boolean wantsSlices(Instant now) {
+    if (nodes.isEmpty() || now.isBefore(nextList)) {
+      return false;
+    }
+    return !now.isBefore(listedAt.plus(LASTING))
+        || nodes.values().stream()
+            .flatMap(tracked -> tracked.episodes().values().stream())
+            .anyMatch(episode -> episode.hasLasted(now) && !episode.hasLasted(listedAt));
+  }
+
+  private boolean listSlices(Instant now) {
+    nextList = now.plus(PAUSE);
+    try {
+      Fact<ResourceSlices> listed = source.read();
+      sliceNews.problems(
+          listed.isKnown()
+              ? List.of()
+              : List.of("auditing without ResourceSlices: " + listed.reason()));
+      slices = listed.value();
+      listedAt = now;
+      return true;
+    } catch (IOException | BadInputException e) {
+      sliceNews.problems(List.of("no new finding is reported for now: " + e.getMessage()));
+      return false;
+    }
+  }
+
+  private void report(Instant now) {
+    Map<Check, Integer> counts = new EnumMap<>(Check.class);
+    int sent = 0;
+    for (Tracked tracked : nodes.values()) {
+      for (Episode episode : tracked.episodes().values()) {
+        if (episode.hasLasted(listedAt)) {
+          counts.merge(episode.finding().check(), 1, Integer::sum);
+          if (episode.isDue(now) && sent < MAX_EVENTS_A_TICK && !now.isBefore(nextEvent)) {
+            send(tracked.last().node(), episode, now);
+            sent++;
+          }
+        }
+      }
+    }
+    Map<List<String>, Integer> samples = new LinkedHashMap<>();
+    counts.forEach(
+        (check, count) -> samples.put(List.of(check.code(), check.severity().toString()), count));
+    lasting = samples;
+  }
+
+  private void send(NodeView node, Episode episode, Instant now) {
+    try {
+      events.createOnce(node.name(), node.uid(), episode.notice(), episode.isRelapse());
+      episode.reported();
+      eventNews.problems(List.of());
+      LOG.warn("Node {}: {}", node.name(), episode.notice().message());
+    } catch (KubernetesClientException e) {
+      // The others get their turn first, in case the server refuses only this one.
+      episode.putOff(now.plus(LASTING));
+      nextEvent = now.plus(PAUSE);
+      eventNews.problems(List.of("cannot record an Event: " + ApiErrors.reason(e)));
+    }
+  }
+}
