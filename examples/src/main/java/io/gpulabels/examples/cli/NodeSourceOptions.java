@@ -1,7 +1,7 @@
 package io.gpulabels.examples.cli;
 
 import io.gpulabels.node.NodeSource;
-import io.gpulabels.providers.nodes.NodeFiles;
+import io.gpulabels.node.NodeView.Detail;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -11,22 +11,17 @@ final class NodeSourceOptions {
   @Option(
       names = {"-f", "--file"},
       paramLabel = "FILE",
-      description =
-          "What 'kubectl get nodes' prints as JSON or YAML, or an AICR snapshot; - for standard input. Without it, the cluster is asked.")
+      description = NodeInput.FILE_HELP)
   private @Nullable Path file;
 
-  @Option(
-      names = "--kubeconfig",
-      paramLabel = "FILE",
-      description = "Instead of KUBECONFIG or ~/.kube/config.")
+  @Option(names = "--kubeconfig", paramLabel = "FILE", description = NodeInput.KUBECONFIG_HELP)
   private @Nullable Path kubeconfig;
 
+  NodeInput input() {
+    return new NodeInput(file, kubeconfig);
+  }
+
   NodeSource source() {
-    if (file == null) {
-      return Clients.nodes(kubeconfig);
-    }
-    return file.toString().equals("-")
-        ? NodeFiles.of("standard input", System.in)
-        : NodeFiles.of(file);
+    return input().all(Detail.BASIC);
   }
 }

@@ -1,0 +1,33 @@
+package io.gpulabels.examples.cli;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.gpulabels.feature.Fact;
+import io.gpulabels.k8s.Nodes;
+import io.gpulabels.k8s.Slices;
+import io.gpulabels.node.NodeSource;
+import io.gpulabels.node.NodeView.Detail;
+import io.gpulabels.providers.inspect.ResourceSlices;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the inspecting commands ask of a cluster. */
+final class ClusterReads {
+  private ClusterReads() {}
+
+  static NodeSource nodes(@Nullable Path kubeconfig, List<String> names, Detail detail) {
+    return action -> {
+      try (KubernetesClient client = Clients.open(kubeconfig)) {
+        Nodes.named(client, names, detail).forEach(action);
+      }
+    };
+  }
+
+  static Fact<ResourceSlices> slices(@Nullable Path kubeconfig, @Nullable String node)
+      throws IOException {
+    try (KubernetesClient client = Clients.open(kubeconfig)) {
+      return node == null ? Slices.in(client) : Slices.ofNode(client, node);
+    }
+  }
+}
