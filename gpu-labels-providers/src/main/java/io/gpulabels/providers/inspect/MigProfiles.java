@@ -83,7 +83,7 @@ final class MigProfiles {
 
   /** Returns how many of a listed profile one GPU has under {@code all-balanced}. */
   static Optional<Long> perBalancedGpu(String profile) {
-    return having(profile).isEmpty()
+    return having(VARIANT.matcher(profile).replaceFirst("")).isEmpty()
         ? Optional.empty()
         : Optional.ofNullable(BALANCED.get(size(profile)));
   }
