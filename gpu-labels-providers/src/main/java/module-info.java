@@ -10,6 +10,7 @@ module io.gpulabels.providers {
 
   exports io.gpulabels.providers.config;
   exports io.gpulabels.providers.host;
+  exports io.gpulabels.providers.inspect;
   exports io.gpulabels.providers.internal to
       io.gpulabels.k8s;
   exports io.gpulabels.providers.labelers;

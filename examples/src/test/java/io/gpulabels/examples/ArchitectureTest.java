@@ -37,7 +37,8 @@ class ArchitectureTest {
           List.of("internal"),
           List.of("catalog", "snapshot", "config"),
           List.of("host", "labelers", "platform"),
-          List.of("nodes"));
+          List.of("nodes"),
+          List.of("inspect"));
 
   private static void forbid(String from, String... to) {
     noClasses()

@@ -22,6 +22,7 @@ class DocsTest {
       Stream.of(
               "java.nio.file",
               "io.gpulabels.node",
+              "io.gpulabels.providers.inspect",
               "io.gpulabels.providers.nodes",
               "io.gpulabels.providers.platform",
               "io.fabric8.kubernetes.client",

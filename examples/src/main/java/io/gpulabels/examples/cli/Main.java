@@ -54,6 +54,9 @@ public final class Main {
     subcommands.put("snapshot", () -> new SnapshotCommand(environment));
     subcommands.put("nodes", () -> new NodesCommand(environment));
     subcommands.put("require", () -> new RequireCommand(environment));
+    subcommands.put("explain", () -> new ExplainCommand(environment));
+    subcommands.put("diff", () -> new DiffCommand(environment));
+    subcommands.put("audit", () -> new AuditCommand(environment));
     subcommands.put("apply", () -> new ApplyCommand(environment));
     subcommands.put("agent", () -> new AgentCommand(environment));
     subcommands.put("remove", () -> new RemoveCommand());

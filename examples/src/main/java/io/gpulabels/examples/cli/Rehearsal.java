@@ -45,6 +45,7 @@ public final class Rehearsal {
         {"metadata": {"name": "n", "labels": {"node.kubernetes.io/instance-type": "g5.xlarge"}}, "spec": {"providerID": "aws://"}}
         """);
     run("nodes", "-f", node.toString());
+    run("audit", "-f", node.toString());
     run("require", "!spot", "-f", node.toString());
     run("labels", "--sample", "t4");
     run("labels", "--sample", "h100-mig", "--mig-strategy", "single");

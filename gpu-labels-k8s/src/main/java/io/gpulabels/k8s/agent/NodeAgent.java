@@ -8,6 +8,7 @@ import io.gpulabels.GpuLabels;
 import io.gpulabels.k8s.Nodes;
 import io.gpulabels.k8s.internal.HostWatch;
 import io.gpulabels.k8s.internal.NodeWatch;
+import io.gpulabels.k8s.internal.StatusServer;
 import io.gpulabels.k8s.internal.Ticker;
 import io.gpulabels.k8s.plan.Planner;
 import io.gpulabels.providers.config.ConfigSource;
@@ -23,10 +24,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Each second it looks at cheap signs: PCI driver links, {@code /proc/driver/nvidia} and the
  * config. It probes when they move, and once a minute besides, and writes only what differs. It
  * restores a key of its own that was deleted, and backs off from one that another writer keeps
- * changing. It waits out an absent Node or API server. Closing removes nothing.
+ * changing. It waits out an absent Node or API server. An audit's finding that lasts five minutes
+ * becomes an Event and a metric. Closing removes nothing.
  *
- * <p>It needs get, list, watch and patch on nodes, and create on events in the namespace {@code
- * default}. It logs through SLF4J.
+ * <p>It needs get, list, watch and patch on nodes, list on resourceslices, and create, get and
+ * patch on events in the namespace {@code default}. It logs through SLF4J.
  */
 public final class NodeAgent implements AutoCloseable {
   private final Ticker ticker = new Ticker();

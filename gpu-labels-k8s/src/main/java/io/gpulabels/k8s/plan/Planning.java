@@ -8,6 +8,7 @@ import io.gpulabels.label.Labeling;
 import io.gpulabels.label.Taint;
 import io.gpulabels.node.NodeView;
 import io.gpulabels.providers.internal.Claim;
+import io.gpulabels.providers.internal.NfdOwnership;
 import io.gpulabels.providers.internal.Ownership;
 import io.gpulabels.providers.internal.Ownership.Entry;
 import io.gpulabels.providers.internal.OwnershipFormat;

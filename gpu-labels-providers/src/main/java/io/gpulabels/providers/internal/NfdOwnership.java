@@ -1,4 +1,4 @@
-package io.gpulabels.k8s.plan;
+package io.gpulabels.providers.internal;
 
 import io.gpulabels.label.Key;
 import io.gpulabels.node.NodeView;
@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Reads which keys Node Feature Discovery owns, from the annotations in which it lists them. */
-final class NfdOwnership {
+public final class NfdOwnership {
   private static final String DEFAULT_PREFIX = "feature.node.kubernetes.io/";
   private static final Map<String, Key.Kind> LISTS =
       Map.of(
@@ -18,7 +18,8 @@ final class NfdOwnership {
 
   private NfdOwnership() {}
 
-  static Set<Key> of(NodeView node) {
+  /** Returns the keys that any NFD lists as its own. */
+  public static Set<Key> of(NodeView node) {
     Set<Key> owned = new HashSet<>();
     node.values(Key.Kind.ANNOTATION)
         .forEach(
