@@ -257,6 +257,9 @@
           <name>!unchecked</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -264,7 +267,6 @@
             <configuration>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-requires-automatic,-requires-transitive-automatic</arg>
-                <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

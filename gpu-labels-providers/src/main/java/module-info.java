@@ -7,7 +7,11 @@ module io.gpulabels.providers {
   requires transitive io.gpulabels.api;
   requires com.fasterxml.jackson.core;
   requires org.snakeyaml.engine;
+  requires org.tomlj;
+  requires re2j;
+  requires apache.mime4j.core;
 
+  exports io.gpulabels.providers.boot;
   exports io.gpulabels.providers.config;
   exports io.gpulabels.providers.host;
   exports io.gpulabels.providers.inspect;
@@ -16,11 +20,14 @@ module io.gpulabels.providers {
   exports io.gpulabels.providers.labelers;
   exports io.gpulabels.providers.nodes;
   exports io.gpulabels.providers.platform;
+  exports io.gpulabels.providers.rules;
+  exports io.gpulabels.providers.select;
   exports io.gpulabels.providers.snapshot;
 
   provides io.gpulabels.spi.HardwareProbe with
       io.gpulabels.providers.host.SysfsProbe,
-      io.gpulabels.providers.host.ModelProbe;
+      io.gpulabels.providers.host.ModelProbe,
+      io.gpulabels.providers.host.SystemProbe;
   provides io.gpulabels.spi.PlatformProvider with
       io.gpulabels.providers.platform.Platforms.OpenShift,
       io.gpulabels.providers.platform.Platforms.Gardener,

@@ -111,6 +111,11 @@ public final class GpuLabels {
     return options;
   }
 
+  /** Returns these plugins with a labeler in place of any other of its name. */
+  public GpuLabels withLabeler(Labeler labeler) {
+    return new GpuLabels(probes, labelers.with(labeler), platforms, root, options);
+  }
+
   /** Returns these plugins with a setting in place of any other of its class. */
   public GpuLabels withOption(Object value) {
     return new GpuLabels(probes, labelers, platforms, root, options.with(value));
@@ -132,14 +137,37 @@ public final class GpuLabels {
    * does.
    */
   public Labeling labelNode(NodeView node) {
-    return label(Tally.features(describe(node)));
+    return withOption(node).label(Tally.features(describe(node), Origin.NODE));
+  }
+
+  /**
+   * Labels a node that does not exist yet, as it will be when it joins. A type without GPUs gets no
+   * GPU label.
+   *
+   * @param cloud such as {@code aws}, or its service, such as {@code eks}
+   * @param instanceType in any letter case
+   * @throws IllegalArgumentException if the catalog cannot tell; the message suggests near misses
+   */
+  public Labeling predict(String cloud, String instanceType) {
+    return label(Tally.features(catalog().describe(cloud, instanceType), Origin.INSTANCE_TYPE));
+  }
+
+  /**
+   * Returns what the platform providers know of machines that are not there.
+   *
+   * @throws IllegalStateException if there is no platform provider
+   */
+  public InstanceCatalog catalog() {
+    requireSome(platforms, "platform provider");
+    return new InstanceCatalog(platforms);
   }
 
   /**
    * Returns the label prefixes that a service, such as {@code eks}, refuses in a pool's settings.
    */
   public List<String> reservedPrefixes(String service) {
-    return new Inquiry(platforms).reservedPrefixes(service);
+    return new Inquiry(platforms)
+        .all(provider -> provider.reservedPrefixes(service)).stream().sorted().toList();
   }
 
   /** Labels features from anywhere, such as a snapshot. It reads nothing of this host. */

@@ -37,8 +37,9 @@ class ArchitectureTest {
           List.of("internal"),
           List.of("catalog", "snapshot", "config"),
           List.of("host", "labelers", "platform"),
+          List.of("rules"),
           List.of("nodes"),
-          List.of("inspect"));
+          List.of("inspect", "select", "boot", "stack"));
 
   private static void forbid(String from, String... to) {
     noClasses()

@@ -27,11 +27,16 @@ public record MigDevice(
 
   /** Refuses a malformed profile or a negative amount. */
   public MigDevice {
-    if (!PROFILE.matcher(profile).matches()) {
+    if (!isProfile(profile)) {
       throw new IllegalArgumentException("Not a MIG profile: \"" + profile + "\"");
     }
     requireNotNegative(memoryMiB, multiprocessors, gpuSlices, computeSlices);
     requireNonNull(engines, "engines");
+  }
+
+  /** Returns whether NVIDIA could name a profile so. */
+  public static boolean isProfile(String text) {
+    return PROFILE.matcher(text).matches();
   }
 
   /** Returns the profile as Kubernetes labels and resources spell it, with a dot for a plus. */

@@ -3,6 +3,7 @@ package io.gpulabels.internal;
 import io.gpulabels.feature.Diagnostic;
 import io.gpulabels.feature.Fact;
 import io.gpulabels.feature.Features;
+import io.gpulabels.feature.Gpu;
 import io.gpulabels.feature.Host;
 import io.gpulabels.feature.Platform;
 import io.gpulabels.internal.Plugins.Named;
@@ -14,6 +15,7 @@ import io.gpulabels.node.NodeGpus;
 import io.gpulabels.node.NodeView;
 import io.gpulabels.spi.PlatformProvider;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -47,13 +49,78 @@ public final class Inquiry {
               node.get().osImage().isEmpty() ? platform.os() : shown.os());
     }
     Features.Builder located = platform.addTo(Features.builder());
+    size(host, platform, node).forEach(located::add);
     faults.forEach(located::add);
     return located.build().mergedOver(host);
   }
 
   /** Reads a Node. */
   public NodeDescription describe(NodeView node) {
-    Platform platform = platform(node);
+    return describe(node, platform(node));
+  }
+
+  /** Reads the Node that an instance type would make. */
+  public NodeDescription describe(String cloud, String type) {
+    Fact<String> unknown = Fact.unknown("an instance type does not show it");
+    return describe(
+        NodeView.builder(type).label("node.kubernetes.io/instance-type", type).build(),
+        new Platform(Fact.known(cloud), unknown, unknown));
+  }
+
+  /** Returns every provider's answers to a question. */
+  public <T> List<T> all(Function<PlatformProvider, Collection<T>> question) {
+    return providers.stream()
+        .flatMap(
+            provider ->
+                ask(provider, one -> List.copyOf(question.apply(one)), List.<T>of()).stream())
+        .distinct()
+        .toList();
+  }
+
+  /** Returns the failures of providers so far. */
+  public List<Diagnostic> faults() {
+    return List.copyOf(faults);
+  }
+
+  /**
+   * A fraction looks like a whole GPU until its driver runs, or for good, but the instance type
+   * tells.
+   */
+  private List<Gpu> size(Features host, Platform platform, Optional<NodeView> node) {
+    List<Gpu> doubtful =
+        host.gpus().stream()
+            .filter(
+                gpu ->
+                    gpu.fraction().isUnknown()
+                        || (host.gpus().size() == 1 && gpu.fraction().isAbsent()))
+            .toList();
+    if (doubtful.isEmpty() || !platform.cloud().isKnown()) {
+      return List.of();
+    }
+    Optional<Evidence> listed =
+        node.flatMap(NodeView::instanceType)
+            .or(() -> first(provider -> provider.instanceTypeOf(host.host())))
+            .flatMap(
+                type -> first(provider -> provider.instanceType(platform.cloud().get(), type)));
+    return listed.stream()
+        .flatMap(
+            type ->
+                doubtful.stream()
+                    .filter(
+                        gpu ->
+                            type.memoryGb().isPresent()
+                                && type.model().equals(gpu.model().value())
+                                && (type.fraction().isPresent() || gpu.fraction().isUnknown()))
+                    .map(
+                        gpu ->
+                            Gpu.builder(gpu.vendor(), gpu.id())
+                                .fraction(type.fraction().map(Fact::known).orElse(Fact.absent()))
+                                .nominalMemoryGb(Fact.known(type.memoryGb().orElseThrow()))
+                                .build()))
+        .toList();
+  }
+
+  private NodeDescription describe(NodeView node, Platform platform) {
     Optional<String> type = node.instanceType();
     List<Evidence> evidence = new ArrayList<>();
     if (platform.cloud().isKnown() && type.isPresent()) {
@@ -86,18 +153,6 @@ public final class Inquiry {
         driver,
         plugin,
         faults);
-  }
-
-  /** Returns every provider's reserved prefixes for a service. */
-  public List<String> reservedPrefixes(String service) {
-    return providers.stream()
-        .flatMap(
-            provider ->
-                ask(provider, one -> List.copyOf(one.reservedPrefixes(service)), List.<String>of())
-                    .stream())
-        .distinct()
-        .sorted()
-        .toList();
   }
 
   private Fact<NodeGpus> gpus(NodeView node, @Nullable Verdict verdict, List<Evidence> evidence) {

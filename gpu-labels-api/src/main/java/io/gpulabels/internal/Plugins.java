@@ -40,6 +40,12 @@ public record Plugins<P extends Plugin>(List<Named<P>> loaded, List<Diagnostic> 
     return new Plugins<>(List.copyOf(loaded), List.copyOf(faults));
   }
 
+  /** Returns these plugins with one more, in place of any of its name. */
+  public Plugins<P> with(P plugin) {
+    List<P> present = loaded.stream().map(Named::plugin).toList();
+    return new Plugins<>(of("plugin", List.of(plugin), present, Set.of()).loaded, faults);
+  }
+
   private static <P extends Plugin> List<Named<P>> discover(
       String kind, Iterator<P> candidates, List<Diagnostic> faults) {
     List<Named<P>> found = new ArrayList<>();

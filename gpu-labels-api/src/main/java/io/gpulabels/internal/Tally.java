@@ -81,8 +81,8 @@ public final class Tally {
   }
 
   /** Returns a description as features. Where the count is unknown, one GPU stands for all. */
-  public static Features features(NodeDescription node) {
-    Features.Builder features = node.platform().addTo(Features.builder().origin(Origin.NODE));
+  public static Features features(NodeDescription node, Origin origin) {
+    Features.Builder features = node.platform().addTo(Features.builder().origin(origin));
     node.diagnostics().forEach(features::add);
     if (!node.gpus().isKnown()) {
       return (node.gpus().isAbsent()

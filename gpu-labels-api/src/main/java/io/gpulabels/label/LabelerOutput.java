@@ -6,9 +6,11 @@ import io.gpulabels.feature.Diagnostic;
 import io.gpulabels.feature.Fact;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What one labeler says about one machine. A key that it neither gives nor calls undetermined is
@@ -22,6 +24,8 @@ public final class LabelerOutput {
   private final List<Taint> taints;
   private final List<Undetermined> undetermined;
   private final List<Diagnostic> diagnostics;
+  private final Set<Key> lifted;
+  private final List<LabelerOutput> parts;
 
   private LabelerOutput(Builder builder) {
     producer = builder.producer;
@@ -29,6 +33,8 @@ public final class LabelerOutput {
     taints = List.copyOf(builder.taints.values());
     undetermined = List.copyOf(builder.undetermined);
     diagnostics = List.copyOf(builder.diagnostics);
+    lifted = Set.copyOf(builder.lifted);
+    parts = builder.parts.values().stream().map(Builder::build).toList();
   }
 
   /** Starts the output of the labeler with this name. */
@@ -56,6 +62,16 @@ public final class LabelerOutput {
     return undetermined;
   }
 
+  /** Returns the taints that were {@linkplain Builder#lift lifted}. */
+  public Set<Key> lifted() {
+    return lifted;
+  }
+
+  /** Returns the outputs of the labeler's {@linkplain Builder#part parts}. */
+  public List<LabelerOutput> parts() {
+    return parts;
+  }
+
   /** Returns what the labeler had to say. */
   public List<Diagnostic> diagnostics() {
     return diagnostics;
@@ -71,6 +87,9 @@ public final class LabelerOutput {
     private final Map<Key, Taint> taints = new LinkedHashMap<>();
     private final List<Undetermined> undetermined = new ArrayList<>();
     private final List<Diagnostic> diagnostics = new ArrayList<>();
+
+    private final Set<Key> lifted = new HashSet<>();
+    private final Map<String, Builder> parts = new LinkedHashMap<>();
 
     private Builder(String producer) {
       this.producer = requireNonNull(producer, "producer");
@@ -100,6 +119,25 @@ public final class LabelerOutput {
       taints.put(Key.of(taint), taint);
       values.put(Key.of(taint), taint.value());
       return this;
+    }
+
+    /**
+     * Says that a taint does not apply. Leaving it out is enough to take off one that this labeler
+     * wrote. This also takes off one that the node was given at boot, if its key is under {@code
+     * gpulabels.io/} and the host itself was probed.
+     */
+    public Builder lift(Taint taint) {
+      lifted.add(Key.of(taint));
+      return this;
+    }
+
+    /**
+     * Returns the output of one part of the labeler, such as a rule, whose keys are recorded under
+     * {@code labeler/part} and stand or fall on their own. The keys of a part that does not run are
+     * decided by what the labeler itself calls undetermined.
+     */
+    public Builder part(String name) {
+      return parts.computeIfAbsent(name, absent -> new Builder(producer + "/" + name));
     }
 
     /** Gives an annotation, whose value may be any text of up to 4,096 characters. */

@@ -20,6 +20,7 @@ public final class Labeling {
   private final SortedMap<String, String> labels;
   private final Map<Key, Taint> taints = new TreeMap<>();
   private final Map<Key, String> producers = new HashMap<>();
+  private final Set<Key> lifted = new HashSet<>();
   private final Set<String> ran = new HashSet<>();
   private final List<Undetermined> undetermined = new ArrayList<>();
   private final List<Diagnostic> diagnostics = new ArrayList<>();
@@ -30,13 +31,8 @@ public final class Labeling {
     allLabelersLoaded = loadFaults.isEmpty();
     diagnostics.addAll(features.diagnostics());
     diagnostics.addAll(loadFaults);
-    for (LabelerOutput output : outputs) {
-      ran.add(output.producer());
-      undetermined.addAll(output.undetermined());
-      diagnostics.addAll(output.diagnostics());
-      output.values().forEach((key, value) -> claim(key, value, output.producer()));
-      output.taints().forEach(taint -> taints.putIfAbsent(Key.of(taint), taint));
-    }
+    outputs.forEach(this::add);
+    lifted.removeAll(values.keySet());
     labels = values(Key.Kind.LABEL);
   }
 
@@ -64,6 +60,14 @@ public final class Labeling {
   /** Returns the taints, sorted by key and effect. */
   public List<Taint> taints() {
     return List.copyOf(taints.values());
+  }
+
+  /**
+   * Returns the taints that some labeler {@linkplain LabelerOutput.Builder#lift lifts}, and none
+   * gives.
+   */
+  public Set<Key> lifted() {
+    return Collections.unmodifiableSet(lifted);
   }
 
   /** Returns everything to be written: labels, annotations, taints and extended resources. */
@@ -119,15 +123,27 @@ public final class Labeling {
       return KeyStatus.PRESENT;
     }
     // Checked before another labeler's value, or a fallback would flap with each passing fault.
+    int slash = producer.indexOf('/');
+    String judge = slash < 0 || ran.contains(producer) ? producer : producer.substring(0, slash);
     boolean undecided =
-        ran.contains(producer)
+        ran.contains(judge)
             ? undetermined.stream()
-                .anyMatch(u -> u.producer().equals(producer) && key.matches(u.keys()))
+                .anyMatch(u -> u.producer().equals(judge) && key.matches(u.keys()))
             : !allLabelersLoaded;
     if (undecided) {
       return KeyStatus.UNKNOWN;
     }
     return values.containsKey(key) ? KeyStatus.PRESENT : KeyStatus.GONE;
+  }
+
+  private void add(LabelerOutput output) {
+    ran.add(output.producer());
+    undetermined.addAll(output.undetermined());
+    diagnostics.addAll(output.diagnostics());
+    lifted.addAll(output.lifted());
+    output.values().forEach((key, value) -> claim(key, value, output.producer()));
+    output.taints().forEach(taint -> taints.putIfAbsent(Key.of(taint), taint));
+    output.parts().forEach(this::add);
   }
 
   private void claim(Key key, String value, String producer) {

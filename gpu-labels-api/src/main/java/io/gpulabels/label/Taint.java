@@ -2,6 +2,9 @@ package io.gpulabels.label;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /**
  * A taint that Kubernetes accepts. A Node holds at most one for each key and effect.
  *
@@ -23,6 +26,11 @@ public record Taint(String key, String value, Effect effect) {
 
     Effect(String spelling) {
       this.spelling = spelling;
+    }
+
+    /** Returns the effect that Kubernetes spells exactly so. */
+    public static Optional<Effect> parse(String spelling) {
+      return Stream.of(values()).filter(effect -> effect.spelling.equals(spelling)).findAny();
     }
 
     /** Returns Kubernetes' spelling, such as {@code NoSchedule}. */

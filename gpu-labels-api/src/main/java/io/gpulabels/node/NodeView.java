@@ -159,6 +159,19 @@ public final class NodeView {
 
   /** Returns this Node without the labels whose keys pass a test. */
   public NodeView withoutLabels(Predicate<String> keys) {
+    Builder rest = copy();
+    rest.values.getOrDefault(Key.Kind.LABEL, new HashMap<>()).keySet().removeIf(keys);
+    return rest.build();
+  }
+
+  /** Returns this Node with these labels, in place of any of the same keys. */
+  public NodeView withLabels(Map<String, String> labels) {
+    Builder more = copy();
+    labels.forEach(more::label);
+    return more.build();
+  }
+
+  private Builder copy() {
     Builder rest =
         builder(name)
             .bootId(bootId)
@@ -171,9 +184,8 @@ public final class NodeView {
     rest.created = created;
     rest.labelManagers = labelManagers;
     values.forEach((kind, ofKind) -> rest.values.put(kind, new HashMap<>(ofKind)));
-    rest.values.getOrDefault(Key.Kind.LABEL, new HashMap<>()).keySet().removeIf(keys);
     rest.allocatable.putAll(allocatable);
-    return rest.build();
+    return rest;
   }
 
   private List<Object> parts() {

@@ -41,6 +41,21 @@ public final class Selector {
     }
   }
 
+  /**
+   * One requirement, as node affinity spells it.
+   *
+   * @param key the label
+   * @param operator {@code In}, {@code NotIn}, {@code Exists}, {@code DoesNotExist}, {@code Gt} or
+   *     {@code Lt}
+   * @param values the operands
+   */
+  public record Expression(String key, String operator, List<String> values) {
+    /** Copies the operands. */
+    public Expression {
+      values = List.copyOf(values);
+    }
+  }
+
   private record Requirement(String key, Operator operator, List<String> values) {
     boolean holds(Optional<String> value) {
       return switch (operator) {
@@ -100,6 +115,33 @@ public final class Selector {
     }
     requirements.sort(Comparator.comparing(Requirement::key));
     return new Selector(List.copyOf(requirements));
+  }
+
+  /** Returns the requirements as node affinity spells them, sorted by key. */
+  public List<Expression> expressions() {
+    return requirements.stream()
+        .map(
+            one ->
+                new Expression(
+                    one.key(),
+                    switch (one.operator()) {
+                      case EXISTS -> "Exists";
+                      case ABSENT -> "DoesNotExist";
+                      case EQUALS, DOUBLE_EQUALS, IN -> "In";
+                      case NOT_EQUALS, NOT_IN -> "NotIn";
+                      case GREATER -> "Gt";
+                      case LESS -> "Lt";
+                    },
+                    one.values()))
+        .toList();
+  }
+
+  /** Returns each requirement that a Node does not meet, as a selector of its own. */
+  public List<Selector> unmetBy(NodeView node) {
+    return requirements.stream()
+        .filter(one -> !one.holds(node.label(one.key())))
+        .map(one -> new Selector(List.of(one)))
+        .toList();
   }
 
   /** Returns whether a Node meets every requirement. */

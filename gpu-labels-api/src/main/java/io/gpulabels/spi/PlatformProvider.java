@@ -3,8 +3,11 @@ package io.gpulabels.spi;
 import io.gpulabels.feature.Host;
 import io.gpulabels.feature.Platform;
 import io.gpulabels.node.Evidence;
+import io.gpulabels.node.NativeLabels;
 import io.gpulabels.node.NodeView;
+import io.gpulabels.node.Selector;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -50,6 +53,32 @@ public interface PlatformProvider extends Plugin {
   /** Looks an instance type up in a catalog. What it says is trusted before any marker. */
   default Optional<Evidence> instanceType(String cloud, String type) {
     return Optional.empty();
+  }
+
+  /**
+   * Lists, by cloud, the types with GPUs that {@link #instanceType(String, String)} knows.
+   * Suggestions and selecting by instance type need it.
+   */
+  default Map<String, List<String>> instanceTypes() {
+    return Map.of();
+  }
+
+  /** Names a probed host's instance type, where DMI shows it. */
+  default Optional<String> instanceTypeOf(Host host) {
+    return Optional.empty();
+  }
+
+  /** Returns the labels by which a service itself tells GPU models apart. */
+  default Optional<NativeLabels> nativeLabels(String service) {
+    return Optional.empty();
+  }
+
+  /**
+   * Returns selectors that a cloud's Node fails once its GPUs are shared or partitioned. They must
+   * hold where their keys are absent, so that an autoscaler can meet them.
+   */
+  default List<Selector> undivided(String cloud) {
+    return List.of();
   }
 
   /** Returns the signs that the Node's labels and resources give, the most trusted first. */

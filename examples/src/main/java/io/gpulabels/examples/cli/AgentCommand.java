@@ -2,15 +2,13 @@ package io.gpulabels.examples.cli;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.gpulabels.GpuLabels;
+import io.gpulabels.k8s.ClusterRules;
 import io.gpulabels.k8s.agent.NodeAgent;
-import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 @Command(description = "Keep this host's Node labelled, until stopped. Stopping removes nothing.")
@@ -22,18 +20,8 @@ final class AgentCommand implements Callable<Integer> {
   @Mixin private PolicyOptions policy;
   @Mixin private LabelingOptions labeling;
   @Mixin private ConfigFolderOptions configs;
-
-  @Option(
-      names = "--metrics-port",
-      paramLabel = "PORT",
-      description = "Serve /healthz, /readyz and /metrics on this port (default: off).")
-  private @Nullable Integer port;
-
-  @Option(
-      names = "--metrics-address",
-      paramLabel = "IP",
-      description = "Serve them only on this address (default: all).")
-  private @Nullable String address;
+  @Mixin private ClusterRuleOptions clusterRules;
+  @Mixin private StatusOptions status;
 
   AgentCommand(Map<String, String> environment) {
     this.environment = environment;
@@ -42,15 +30,14 @@ final class AgentCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     GpuLabels labels = labeling.build(environment, spec.commandLine().getErr());
-    try (KubernetesClient client = Clients.open(node.kubeconfig)) {
+    try (KubernetesClient client = Clients.open(node.kubeconfig);
+        ClusterRules watched = clusterRules.watch(client)) {
       NodeAgent.Builder builder =
           NodeAgent.builder(client, labels, node.name)
               .planner(policy.planner(node.owner))
               .config(labeling.config(configs.folder()));
-      if (port != null) {
-        builder.statusAddress(
-            address == null ? new InetSocketAddress(port) : new InetSocketAddress(address, port));
-      }
+      labeling.rules.source(watched).ifPresent(builder::rules);
+      status.address().ifPresent(builder::statusAddress);
       try (NodeAgent agent = builder.start()) {
         agent.await();
       }

@@ -20,6 +20,7 @@ final class ApplyCommand implements Callable<Integer> {
   @Mixin private ResultOptions result;
   @Mixin private PolicyOptions policy;
   @Mixin private LabelingOptions labeling;
+  @Mixin private ClusterRuleOptions clusterRules;
 
   ApplyCommand(Map<String, String> environment) {
     this.environment = environment;
@@ -27,8 +28,13 @@ final class ApplyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    GpuLabels labels = labeling.build(environment, spec.commandLine().getErr());
+    GpuLabels local = labeling.build(environment, spec.commandLine().getErr());
     try (KubernetesClient client = Clients.open(node.kubeconfig)) {
+      GpuLabels labels =
+          clusterRules
+              .read(client)
+              .map(read -> local.withLabeler(labeling.rules.read().plus(read)))
+              .orElse(local);
       NodeLabeler labeler = new NodeLabeler(client, policy.planner(node.owner));
       Labeling here = labels.labelHost();
       int probed = Exit.after(here.diagnostics(), spec.commandLine().getErr());

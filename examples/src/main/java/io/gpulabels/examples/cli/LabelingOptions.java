@@ -17,7 +17,11 @@ import picocli.CommandLine.Option;
 
 /** The flags that say what to label and how, which labels, apply and agent share. */
 final class LabelingOptions {
+  static final String NFD_HELP =
+      "Add the PCI and OS labels that the GPU Operator wants, for a cluster without NFD.";
+
   @Mixin private HostOptions host;
+  @Mixin RuleOptions rules;
 
   @Option(
       names = "--snapshot",
@@ -44,10 +48,7 @@ final class LabelingOptions {
       description = "The device plugin's config, for MIG and sharing.")
   private @Nullable Path configFile;
 
-  @Option(
-      names = "--nfd-labels",
-      description =
-          "Add the PCI and OS labels that the GPU Operator wants, for a cluster without NFD.")
+  @Option(names = "--nfd-labels", description = NFD_HELP)
   private boolean nfdLabels;
 
   GpuLabels build(Map<String, String> environment, PrintWriter err) {
@@ -69,6 +70,7 @@ final class LabelingOptions {
         err.println("note: this host is simulated");
       }
     }
+    rules.addTo(builder);
     return (nfdLabels ? builder.add(new NfdLabeler()) : builder).build();
   }
 

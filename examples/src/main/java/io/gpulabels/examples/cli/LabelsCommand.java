@@ -39,21 +39,21 @@ final class LabelsCommand implements Callable<Integer> {
     if (format == Format.JSON) {
       out.print(LabelingJson.write(labeling));
     } else {
-      labeling
-          .values()
-          .forEach(
-              (key, value) -> {
-                if (key.kind() == Key.Kind.LABEL) {
-                  out.println(key.name() + "=" + value);
-                } else {
-                  err.println("note: with the " + key);
-                }
-              });
+      print(labeling, out, err);
     }
     out.flush();
     if (labeling.features().gpuCount().is(0)) {
       err.println("note: this host has no GPU");
     }
     return Exit.after(labeling.diagnostics(), err);
+  }
+
+  /** Prints the labels, and tells of all else on the side. */
+  static void print(Labeling labeling, PrintWriter out, PrintWriter err) {
+    labeling.labels().forEach((key, value) -> out.println(key + "=" + value));
+    labeling.taints().forEach(taint -> err.println("note: with the taint " + taint));
+    labeling.values().keySet().stream()
+        .filter(key -> key.kind() == Key.Kind.ANNOTATION || key.kind() == Key.Kind.RESOURCE)
+        .forEach(key -> err.println("note: with the " + key));
   }
 }

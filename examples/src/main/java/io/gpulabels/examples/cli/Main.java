@@ -54,11 +54,17 @@ public final class Main {
     subcommands.put("snapshot", () -> new SnapshotCommand(environment));
     subcommands.put("nodes", () -> new NodesCommand(environment));
     subcommands.put("require", () -> new RequireCommand(environment));
+    subcommands.put("predict", () -> new PredictCommand(environment));
+    subcommands.put("select", () -> new SelectCommand(environment));
+    subcommands.put("boot", () -> new BootCommand(environment));
+    subcommands.put("rules", () -> new RulesCommand());
+    subcommands.put("profiles", () -> new ProfilesCommand());
     subcommands.put("explain", () -> new ExplainCommand(environment));
     subcommands.put("diff", () -> new DiffCommand(environment));
     subcommands.put("audit", () -> new AuditCommand(environment));
     subcommands.put("apply", () -> new ApplyCommand(environment));
     subcommands.put("agent", () -> new AgentCommand(environment));
+    subcommands.put("fleet", () -> new FleetCommand(environment));
     subcommands.put("remove", () -> new RemoveCommand());
     subcommands.put("gfd", () -> new GfdCommand(environment));
     if (args.length > 0 && subcommands.containsKey(args[0])) {

@@ -17,6 +17,10 @@ final class NodeSourceOptions {
   @Option(names = "--kubeconfig", paramLabel = "FILE", description = NodeInput.KUBECONFIG_HELP)
   private @Nullable Path kubeconfig;
 
+  boolean isSet() {
+    return file != null || kubeconfig != null;
+  }
+
   NodeInput input() {
     return new NodeInput(file, kubeconfig);
   }

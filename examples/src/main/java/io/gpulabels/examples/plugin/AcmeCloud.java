@@ -4,6 +4,8 @@ import io.gpulabels.feature.Vendor;
 import io.gpulabels.node.Evidence;
 import io.gpulabels.node.NodeView;
 import io.gpulabels.spi.PlatformProvider;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,6 +22,11 @@ public final class AcmeCloud implements PlatformProvider {
   @Override
   public Optional<String> cloud(NodeView node) {
     return node.providerId().startsWith("acme://") ? Optional.of("acme") : Optional.empty();
+  }
+
+  @Override
+  public Map<String, List<String>> instanceTypes() {
+    return Map.of("acme", List.of("gpu.h100.1", "gpu.h100.2", "gpu.h100.4", "gpu.h100.8"));
   }
 
   @Override

@@ -8,11 +8,13 @@ import io.gpulabels.GpuLabels;
 import io.gpulabels.k8s.Nodes;
 import io.gpulabels.k8s.internal.HostWatch;
 import io.gpulabels.k8s.internal.NodeWatch;
+import io.gpulabels.k8s.internal.RuledLabels;
 import io.gpulabels.k8s.internal.StatusServer;
 import io.gpulabels.k8s.internal.Ticker;
 import io.gpulabels.k8s.plan.Planner;
 import io.gpulabels.providers.config.ConfigSource;
 import io.gpulabels.providers.config.DevicePluginConfig;
+import io.gpulabels.providers.rules.RuleSource;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Optional;
@@ -43,7 +45,9 @@ public final class NodeAgent implements AutoCloseable {
             : new StatusServer(builder.address, metrics, ticker::isAlive);
     nodes = new NodeWatch(builder.client, builder.nodeName, ticker::wake);
     Duration interval = builder.probeInterval;
-    HostWatch host = new HostWatch(builder.labels, builder.config, config -> interval);
+    HostWatch host =
+        new HostWatch(
+            new RuledLabels(builder.labels, builder.rules), builder.config, config -> interval);
     ticker.start(
         "gpu-labels-agent", new Reconciler(builder.client, builder.planner, nodes, host, metrics));
   }
@@ -86,6 +90,7 @@ public final class NodeAgent implements AutoCloseable {
     private final String nodeName;
     private Planner planner = Planner.forOwner(Planner.DEFAULT_OWNER);
     private ConfigSource config;
+    private @Nullable RuleSource rules;
     private Duration probeInterval = Duration.ofMinutes(1);
     private @Nullable InetSocketAddress address;
 
@@ -108,6 +113,12 @@ public final class NodeAgent implements AutoCloseable {
      */
     public Builder config(ConfigSource config) {
       this.config = requireNonNull(config, "config");
+      return this;
+    }
+
+    /** Follows rules that may change, in place of any among the labelers. */
+    public Builder rules(RuleSource rules) {
+      this.rules = requireNonNull(rules, "rules");
       return this;
     }
 

@@ -10,6 +10,7 @@ import io.gpulabels.k8s.Nodes;
 import io.gpulabels.k8s.Slices;
 import io.gpulabels.k8s.internal.ApiErrors;
 import io.gpulabels.k8s.internal.Backoff;
+import io.gpulabels.k8s.internal.Fights;
 import io.gpulabels.k8s.internal.FindingReporter;
 import io.gpulabels.k8s.internal.HostWatch;
 import io.gpulabels.k8s.internal.News;

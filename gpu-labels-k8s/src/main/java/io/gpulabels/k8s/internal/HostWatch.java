@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,8 @@ public final class HostWatch {
   /** A probe's result, and the plugins with the config that it was made under. */
   public record Reading(GpuLabels labels, DevicePluginConfig config, Features features) {}
 
-  private final GpuLabels labels;
+  private final Supplier<GpuLabels> plugins;
+  private @Nullable GpuLabels probedWith;
   private final ConfigSource source;
   private final Function<DevicePluginConfig, Duration> interval;
   private final Backoff retry = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(1));
@@ -34,8 +36,10 @@ public final class HostWatch {
 
   /** Makes a watch that has not probed yet. */
   public HostWatch(
-      GpuLabels labels, ConfigSource source, Function<DevicePluginConfig, Duration> interval) {
-    this.labels = labels;
+      Supplier<GpuLabels> plugins,
+      ConfigSource source,
+      Function<DevicePluginConfig, Duration> interval) {
+    this.plugins = plugins;
     this.source = source;
     this.interval = interval;
   }
@@ -53,14 +57,17 @@ public final class HostWatch {
     if (config == null) {
       return Optional.empty();
     }
+    GpuLabels labels = plugins.get();
     Object now = labels.changeToken();
     if (force
         || reading == null
         || !reading.config().equals(config)
+        || !labels.equals(probedWith)
         || !now.equals(token)
         || retry.isDue()
         || System.nanoTime() - probedAt >= interval.apply(config).toNanos()) {
-      token = reading == null || now.equals(token) ? now : settled(now);
+      token = reading == null || now.equals(token) ? now : settled(labels, now);
+      probedWith = labels;
       GpuLabels configured = labels.withOption(config);
       Features features = configured.labelHost().features();
       if (Thread.interrupted()) {
@@ -93,7 +100,7 @@ public final class HostWatch {
   }
 
   /** A MIG change takes several steps. Probing among them could block one, or label half of it. */
-  private Object settled(Object first) throws InterruptedException {
+  private static Object settled(GpuLabels labels, Object first) throws InterruptedException {
     Object latest = first;
     for (int i = 0; i < MAX_SETTLES; i++) {
       Thread.sleep(SETTLE.toMillis());

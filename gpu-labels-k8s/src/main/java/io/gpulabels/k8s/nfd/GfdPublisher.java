@@ -5,6 +5,7 @@ import io.gpulabels.feature.Diagnostic;
 import io.gpulabels.k8s.internal.Backoff;
 import io.gpulabels.k8s.internal.HostWatch;
 import io.gpulabels.k8s.internal.News;
+import io.gpulabels.k8s.internal.RuledLabels;
 import io.gpulabels.k8s.internal.Ticker;
 import io.gpulabels.label.KeyStatus;
 import io.gpulabels.label.Labeling;
@@ -114,7 +115,8 @@ public final class GfdPublisher implements AutoCloseable {
 
   private final class Loop implements Ticker.Step {
     private final HostWatch host =
-        new HostWatch(labels, config, settings.andThen(GfdSettings::sleepInterval));
+        new HostWatch(
+            new RuledLabels(labels, null), config, settings.andThen(GfdSettings::sleepInterval));
     private final Backoff retry = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
     private final News news = new News();
     private HostWatch.@Nullable Reading last;

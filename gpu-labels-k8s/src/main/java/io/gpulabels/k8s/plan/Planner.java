@@ -23,6 +23,7 @@ import java.util.stream.Stream;
  *       is foreign and left alone. So is any key that NFD owns.
  *   <li>A measured value beats one set at boot, which beats a predicted one. Among equals, the
  *       owner that wrote first stays.
+ *   <li>What a labeler measured also ends what it predicted wrongly for other owners.
  * </ul>
  */
 public final class Planner {

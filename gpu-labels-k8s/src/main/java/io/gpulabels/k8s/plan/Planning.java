@@ -2,8 +2,10 @@ package io.gpulabels.k8s.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.gpulabels.feature.Unit;
 import io.gpulabels.k8s.plan.Conflict.Kind;
 import io.gpulabels.label.Key;
+import io.gpulabels.label.KeyStatus;
 import io.gpulabels.label.Labeling;
 import io.gpulabels.label.Taint;
 import io.gpulabels.node.NodeView;
@@ -23,10 +25,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** The making of one plan, key by key, under the rules that {@link Planner} states. */
 final class Planning {
-  private static final String OUR_PREFIX = "gpulabels.io/";
 
   private final NodeView node;
   private final Planner.Policy policy;
@@ -46,11 +48,20 @@ final class Planning {
 
   Plan towards(Labeling labeling) {
     Rank rank = Rank.of(labeling.features().origin());
+    Set<String> measuring = measuringProducers();
     for (Key key : keys(labeling.values().keySet())) {
       Entry entry = recorded.get(key);
       Claim mine = entry == null ? null : entry.claims().get(policy.owner());
       if (entry == null || mine == null) {
-        want(key, labeling, rank);
+        // Where a labeler has seen the host, its guesses add nothing, and might bring back what it
+        // took off.
+        boolean needless =
+            rank == Rank.PREDICTED
+                && labeling.producerOf(key).filter(measuring::contains).isPresent()
+                && (entry == null || entry.value().equals(labeling.values().get(key)));
+        if (!needless) {
+          want(key, labeling, rank);
+        }
       } else if (mine.rank().beats(rank)) {
         // A prediction does not undo what this same owner measured.
         if (!entry.value().equals(labeling.values().getOrDefault(key, entry.value()))) {
@@ -60,16 +71,51 @@ final class Planning {
         switch (labeling.statusOf(key, mine.producer())) {
           case PRESENT -> want(key, labeling, rank);
           case UNKNOWN -> want(key, entry.value(), mine);
-          case GONE -> release(key);
+          case GONE -> release(key, policy.owner());
         }
       }
+    }
+    if (rank == Rank.MEASURED) {
+      dropDisprovedPredictions(labeling);
+      labeling.lifted().forEach(this::liftBootTaint);
     }
     return finish();
   }
 
   Plan removal() {
-    keys(Set.of()).forEach(this::release);
+    keys(Set.of()).forEach(key -> release(key, policy.owner()));
     return finish();
+  }
+
+  private Set<String> measuringProducers() {
+    return ownership.entries().values().stream()
+        .flatMap(entry -> entry.claims().values().stream())
+        .filter(claim -> claim.rank() == Rank.MEASURED)
+        .map(Claim::producer)
+        .collect(Collectors.toSet());
+  }
+
+  private void dropDisprovedPredictions(Labeling labeling) {
+    Set<String> measuring = measuringProducers();
+    for (Key key : keys(Set.of())) {
+      for (Claim claim : requireNonNull(recorded.get(key)).claimsOfOthers(policy.owner())) {
+        if (claim.rank() == Rank.PREDICTED
+            && measuring.contains(claim.producer())
+            && labeling.statusOf(key, claim.producer()) == KeyStatus.GONE) {
+          release(key, claim.owner());
+        }
+      }
+    }
+  }
+
+  private void liftBootTaint(Key key) {
+    if (key.name().startsWith(LabelKeys.PREFIX)
+        && node.get(key).isPresent()
+        && !recorded.containsKey(key)
+        && !ownedByNfd.contains(key)
+        && !policy.untouched().test(key)) {
+      changes.add(new Change(key, node.get(key), Optional.empty(), false));
+    }
   }
 
   private SortedSet<Key> keys(Set<Key> wanted) {
@@ -94,7 +140,7 @@ final class Planning {
   private void want(Key key, String value, Claim claim) {
     Optional<String> current = node.get(key);
     Entry entry = recorded.get(key);
-    boolean ours = key.name().startsWith(OUR_PREFIX);
+    boolean ours = key.name().startsWith(LabelKeys.PREFIX);
     boolean asRecorded =
         current.isEmpty() || (entry != null && entry.value().equals(current.get()));
     boolean foreign = ownedByNfd.contains(key) || (!ours && !asRecorded);
@@ -119,7 +165,13 @@ final class Planning {
     if (current.equals(value)) {
       return;
     }
-    if (claim.rank().beats(Rank.BOOT)) {
+    // A pool's settings may say whole of GPUs that were shared later, and the least unit is safest.
+    boolean lesser =
+        key.equals(Key.label(LabelKeys.UNIT))
+            && Unit.parse(current)
+                .flatMap(was -> Unit.parse(value).map(now -> now.compareTo(was) < 0))
+                .orElse(false);
+    if (claim.rank().beats(Rank.BOOT) || lesser) {
       write(key, value, claim);
     } else {
       conflicts.add(outranked(key, current, Rank.BOOT));
@@ -169,9 +221,9 @@ final class Planning {
     conflicts.add(conflict);
   }
 
-  private void release(Key key) {
+  private void release(Key key, String owner) {
     Optional<String> written = Optional.ofNullable(recorded.get(key)).map(Entry::value);
-    if (ownership.release(key, policy.owner())
+    if (ownership.release(key, owner)
         && node.get(key).equals(written)
         && !ownedByNfd.contains(key)) {
       changes.add(new Change(key, written, Optional.empty(), false));

@@ -10,6 +10,7 @@ import io.gpulabels.GpuLabels;
 import io.gpulabels.cluster.Cluster;
 import io.gpulabels.k8s.internal.HostWatch;
 import io.gpulabels.k8s.internal.NodeWatch;
+import io.gpulabels.k8s.internal.RuledLabels;
 import io.gpulabels.k8s.plan.Planner;
 import io.gpulabels.nvml.NvmlOptions;
 import io.gpulabels.providers.config.ConfigSource;
@@ -247,7 +248,7 @@ class NodeAgentTest {
     Metrics metrics = new Metrics();
     HostWatch hardware =
         new HostWatch(
-            GpuLabels.builder().root(host.root()).build(),
+            new RuledLabels(GpuLabels.builder().root(host.root()).build(), null),
             chosen -> DevicePluginConfig.defaults(),
             config -> Duration.ofDays(1));
     try (KubernetesClient own = client;

@@ -36,4 +36,12 @@ public record GpuResource(Vendor vendor, String pattern, Optional<Unit> part) {
     }
     return Optional.empty();
   }
+
+  /** Returns the name under which a vendor's GPUs are usually offered. */
+  public static Optional<String> usual(Vendor vendor) {
+    return ALL.stream()
+        .filter(resource -> resource.vendor.equals(vendor))
+        .map(GpuResource::pattern)
+        .findFirst();
+  }
 }

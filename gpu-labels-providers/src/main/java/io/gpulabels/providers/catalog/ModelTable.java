@@ -5,6 +5,7 @@ import io.gpulabels.feature.Vendor;
 import io.gpulabels.label.Label;
 import io.gpulabels.providers.internal.DataFile;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +26,14 @@ public final class ModelTable {
   }
 
   /** One model and memory size. Either is empty where the row's ids do not settle it. */
-  public record Row(Optional<String> model, Optional<Integer> memoryGb, Kind kind) {}
+  public record Row(
+      Vendor vendor,
+      Optional<String> model,
+      Optional<Integer> memoryGb,
+      Kind kind,
+      List<String> deviceIds) {}
+
+  private static final List<Row> ALL = new ArrayList<>();
 
   private static final Map<String, Row> BY_ID = new HashMap<>();
   private static final Map<String, List<Row>> BY_MODEL = new HashMap<>();
@@ -37,11 +45,14 @@ public final class ModelTable {
       String kind = cells.get(4).toUpperCase(Locale.ROOT);
       Row row =
           new Row(
+              new Vendor(cells.get(0)),
               cells.get(1).isEmpty() ? Optional.empty() : Optional.of(cells.get(1)),
               cells.get(2).isEmpty()
                   ? Optional.empty()
                   : Optional.of(Integer.valueOf(cells.get(2))),
-              kind.isEmpty() ? Kind.GPU : Kind.valueOf(kind));
+              kind.isEmpty() ? Kind.GPU : Kind.valueOf(kind),
+              deviceIds(cells.get(3)));
+      ALL.add(row);
       for (String id : DataFile.words(cells.get(3))) {
         if (BY_ID.put(key(cells.get(0), id), row) != null) {
           throw new IllegalStateException("models.txt lists " + id + " twice");
@@ -56,6 +67,11 @@ public final class ModelTable {
   }
 
   private ModelTable() {}
+
+  /** Returns every row. */
+  public static List<Row> all() {
+    return Collections.unmodifiableList(ALL);
+  }
 
   /** Returns the row for a PCI device. */
   public static Optional<Row> byId(Vendor vendor, PciDevice pci) {
@@ -72,6 +88,14 @@ public final class ModelTable {
   public static String modelIn(String productName) {
     String words = NOISE.matcher(GAPS.matcher(productName.strip()).replaceAll("-")).replaceAll(" ");
     return Label.toValue(words.replace('-', ' '));
+  }
+
+  private static List<String> deviceIds(String cell) {
+    List<String> ids = new ArrayList<>();
+    for (String id : DataFile.words(cell)) {
+      ids.add(id.substring(0, 4));
+    }
+    return List.copyOf(ids);
   }
 
   private static String key(String vendor, String name) {

@@ -95,7 +95,7 @@ final class HostReader {
     return entries;
   }
 
-  private static String unquote(String value) {
+  static String unquote(String value) {
     for (String quote : List.of("\"", "'")) {
       if (value.length() > 1 && value.startsWith(quote) && value.endsWith(quote)) {
         String inner = value.substring(1, value.length() - 1);

@@ -7,14 +7,13 @@ import io.gpulabels.feature.Gpu;
 import io.gpulabels.feature.GpuState;
 import io.gpulabels.feature.PciDevice;
 import io.gpulabels.feature.Vendor;
+import io.gpulabels.providers.catalog.Maker;
 import io.gpulabels.providers.catalog.ModelTable;
 import io.gpulabels.providers.internal.DataFile;
 import io.gpulabels.spi.HostFiles;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -23,24 +22,8 @@ final class PciScan {
   static final String DEVICES = "/sys/bus/pci/devices";
   private static final Pattern HEX = Pattern.compile("0x[0-9a-f]{4,6}");
 
-  private record Maker(
-      Vendor vendor, List<String> readyDrivers, List<String> otherDrivers, List<String> classes) {}
-
-  private static final Map<String, Maker> MAKERS = new HashMap<>();
   private static final List<List<String>> OFF_BUS_SIGNS =
       DataFile.rows(PciScan.class, "off-bus-signs.txt");
-
-  static {
-    for (List<String> row : DataFile.rows(PciScan.class, "vendors.txt")) {
-      MAKERS.put(
-          row.get(0),
-          new Maker(
-              new Vendor(row.get(1)),
-              DataFile.words(row.get(2)),
-              DataFile.words(row.get(3)),
-              DataFile.words(row.get(4))));
-    }
-  }
 
   private final HostFiles files;
   private final Features.Builder features;
@@ -85,7 +68,7 @@ final class PciScan {
       return;
     }
     String vendorId = id(folder, "vendor");
-    Maker maker = MAKERS.get(vendorId);
+    Maker maker = Maker.byPciId(vendorId).orElse(null);
     if (maker == null || link(folder, "physfn").isPresent()) {
       return;
     }
@@ -97,7 +80,7 @@ final class PciScan {
             classId,
             link(folder, "driver"));
     Optional<ModelTable.Row> row = ModelTable.byId(maker.vendor(), pci);
-    if (row.isEmpty() && maker.classes().stream().noneMatch(classId::startsWith)) {
+    if (row.isEmpty() && maker.countedClasses().stream().noneMatch(classId::startsWith)) {
       note(
           String.format(
               "%s device %s at %s is not counted: it is integrated graphics, or not in the model table",
@@ -184,7 +167,7 @@ final class PciScan {
     return id.get();
   }
 
-  private static Optional<String> hex(Fact<String> text) {
+  static Optional<String> hex(Fact<String> text) {
     return text.value()
         .map(id -> id.toLowerCase(Locale.ROOT))
         .filter(id -> HEX.matcher(id).matches())

@@ -7,6 +7,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
+import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
@@ -47,10 +48,34 @@ public enum Documents {
 
   /** Reads a text file of up to 1 MiB. */
   public static String text(Path file) {
+    return YAML.textWithinLimit(file);
+  }
+
+  /**
+   * Reads YAML of many documents, of which a malformed one costs only itself.
+   *
+   * @param refusals gets what is wrong with a document, or what {@code documents} throws of it
+   */
+  public static void each(
+      String name, String text, Consumer<Element> documents, Consumer<BadInputException> refusals) {
+    int line = 1;
+    for (String part : text.split("(?<=\\n)(?=---\\s)", -1)) {
+      try {
+        YamlDocuments.parse(
+            name, line, new StringReader(part), new TreeBuilder(documents, null, Set.of()));
+      } catch (BadInputException e) {
+        refusals.accept(e);
+      }
+      line += (int) part.lines().count();
+    }
+  }
+
+  /** Reads a text file of up to this format's size. */
+  public String textWithinLimit(Path file) {
     return open(
         file,
         in -> {
-          byte[] bytes = YAML.withinLimit(file.toString(), in.readNBytes((YAML.maxMiB << 20) + 1));
+          byte[] bytes = withinLimit(file.toString(), in.readNBytes((maxMiB << 20) + 1));
           StringWriter text = new StringWriter();
           YamlDocuments.decode(new ByteArrayInputStream(bytes)).transferTo(text);
           return text.toString();
@@ -112,7 +137,7 @@ public enum Documents {
     if (this == JSON) {
       JsonDocuments.parse(name, in, tree);
     } else {
-      YamlDocuments.parse(name, in, tree);
+      YamlDocuments.parse(name, 1, YamlDocuments.decode(in), tree);
     }
   }
 

@@ -19,7 +19,12 @@ public final class Element {
   /** Where something stands in a file. Lines and columns count from 1. */
   record Place(String file, int line, int column) {
     BadInputException error(String cause) {
-      return new BadInputException(file + ":" + line + ":" + column, cause);
+      return new BadInputException(toString(), cause);
+    }
+
+    @Override
+    public String toString() {
+      return file + ":" + line + ":" + column;
     }
   }
 
@@ -49,6 +54,11 @@ public final class Element {
   /** Returns whether this is {@code null}, or nothing at all. */
   public boolean isNull() {
     return text == null && items == null && fields == null;
+  }
+
+  /** Returns the file, line and column. */
+  public String where() {
+    return place.toString();
   }
 
   /** Returns whether this is a list. */

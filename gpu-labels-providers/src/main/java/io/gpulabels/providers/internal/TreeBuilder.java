@@ -18,6 +18,8 @@ final class TreeBuilder {
   static final int MAX_DEPTH = 64;
   static final int MAX_ELEMENTS = 1_000_000;
 
+  private static final int CHARS_PER_VALUE = 16;
+
   private static final class Open {
     private final Place place;
     private final String name;
@@ -36,7 +38,8 @@ final class TreeBuilder {
   private final Consumer<Element> documents;
   private final @Nullable Consumer<Element> items;
   private final Set<String> unused;
-  private int elements;
+  private long elements;
+  private long weight;
 
   /**
    * Makes a builder.
@@ -72,6 +75,7 @@ final class TreeBuilder {
   }
 
   Element scalar(Place place, @Nullable String text) {
+    weight += text == null ? 0 : text.length() / CHARS_PER_VALUE;
     return add(place, new Element(place, nextName(), text, null, null));
   }
 
@@ -121,10 +125,17 @@ final class TreeBuilder {
     return element;
   }
 
-  private void count(Place place, int more) {
+  /** Returns a measure of all that was read so far, with each alias written out. */
+  long weight() {
+    return weight;
+  }
+
+  /** Counts values towards the limit. */
+  void count(Place place, long more) {
     elements += more;
+    weight += more;
     if (elements > MAX_ELEMENTS) {
-      throw place.error("more than " + MAX_ELEMENTS + " values");
+      throw place.error("more than " + MAX_ELEMENTS + " values, with aliases written out");
     }
   }
 

@@ -30,12 +30,18 @@ import org.snakeyaml.engine.v2.scanner.StreamReader;
 final class YamlDocuments {
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
+  private record Anchored(Element element, long weight) {}
+
+  private record Start(NodeEvent event, long weight) {}
+
   private final String file;
   private final TreeBuilder tree;
-  private final Map<String, Element> anchors = new HashMap<>();
-  private final Deque<NodeEvent> starts = new ArrayDeque<>();
+  private final int firstLine;
+  private final Map<String, Anchored> anchors = new HashMap<>();
+  private final Deque<Start> starts = new ArrayDeque<>();
 
-  private YamlDocuments(String file, TreeBuilder tree) {
+  private YamlDocuments(String file, int firstLine, TreeBuilder tree) {
+    this.firstLine = firstLine;
     this.tree = tree;
     this.file = file;
   }
@@ -45,11 +51,11 @@ final class YamlDocuments {
     return new YamlUnicodeReader(in);
   }
 
-  static void parse(String file, InputStream in, TreeBuilder tree) {
-    YamlDocuments reader = new YamlDocuments(file, tree);
+  static void parse(String file, int firstLine, Reader text, TreeBuilder tree) {
+    YamlDocuments reader = new YamlDocuments(file, firstLine, tree);
     try {
       LoadSettings settings = LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).build();
-      Reader text = decode(in);
+
       new ParserImpl(settings, new StreamReader(settings, text)).forEachRemaining(reader::accept);
     } catch (MarkedYamlEngineException e) {
       throw reader.place(e.getProblemMark()).error("not valid YAML or JSON: " + e.getProblem());
@@ -69,28 +75,37 @@ final class YamlDocuments {
         tree.key(place, scalar.getValue());
       } else {
         boolean isNull = scalar.isPlain() && NULLS.contains(scalar.getValue());
-        anchor(scalar, tree.scalar(place, isNull ? null : scalar.getValue()));
+        anchor(
+            new Start(scalar, tree.weight()),
+            tree.scalar(place, isNull ? null : scalar.getValue()));
       }
     } else if (event instanceof AliasEvent alias) {
-      Element target = anchors.get(alias.getAlias().getValue());
+      Anchored target = anchors.get(alias.getAlias().getValue());
       if (target == null) {
         throw place.error("no finished anchor is named " + alias.getAlias().getValue());
       }
-      tree.add(place, target);
+      tree.count(place, target.weight());
+      tree.add(place, target.element());
     } else if (event instanceof CollectionStartEvent start) {
-      starts.push(start);
+      starts.push(new Start(start, tree.weight()));
       tree.start(place, start instanceof MappingStartEvent);
     } else if (event instanceof CollectionEndEvent) {
       anchor(starts.pop(), tree.end(true));
     }
   }
 
-  private void anchor(NodeEvent event, Element element) {
-    event.getAnchor().ifPresent(anchor -> anchors.put(anchor.getValue(), element));
+  private void anchor(Start start, Element element) {
+    start
+        .event()
+        .getAnchor()
+        .ifPresent(
+            anchor ->
+                anchors.put(
+                    anchor.getValue(), new Anchored(element, tree.weight() - start.weight())));
   }
 
   private Place place(Optional<Mark> mark) {
-    return mark.map(at -> new Place(file, at.getLine() + 1, at.getColumn() + 1))
-        .orElseGet(() -> new Place(file, 1, 1));
+    return mark.map(at -> new Place(file, at.getLine() + firstLine, at.getColumn() + 1))
+        .orElseGet(() -> new Place(file, firstLine, 1));
   }
 }

@@ -42,13 +42,15 @@ public final class LabelKeys {
   /** The node image, such as {@code bottlerocket}. */
   public static final String OS = "gpulabels.io/os";
 
-  static final String OURS = "gpulabels.io/";
+  /** What our own keys start with. */
+  public static final String PREFIX = "gpulabels.io/";
+
   static final String NVIDIA = "nvidia.com/";
 
   private LabelKeys() {}
 
   /** Returns the key that counts the GPUs of one model, on a node that has several models. */
   public static String countOf(String model) {
-    return OURS + Label.toValue("count." + model);
+    return PREFIX + Label.toValue("count." + model);
   }
 }

@@ -45,7 +45,7 @@ public final class SummaryLabeler extends BuiltInLabeler {
     if (features.gpuCount().isUnknown() && (features.origin() == Origin.HOST || gpus.isEmpty())) {
       // Each of these speaks of all the GPUs, so one that a scan missed could make any of them
       // wrong.
-      out.undetermined(LabelKeys.OURS + "*", features.gpuCount().reason());
+      out.undetermined(LabelKeys.PREFIX + "*", features.gpuCount().reason());
     } else if (!gpus.isEmpty()) {
       out.label(
           LabelKeys.VENDOR,

@@ -4,6 +4,7 @@ import io.gpulabels.label.Key;
 import io.gpulabels.node.NodeView;
 import io.gpulabels.node.NodeView.Detail;
 import io.gpulabels.providers.internal.Element;
+import io.gpulabels.providers.internal.Quantity;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -14,17 +15,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Reads one Node as kubectl prints it. */
 final class NodeParser {
   private static final Set<String> NEVER_USED =
       Set.of("images", "addresses", "volumesAttached", "volumesInUse", "runtimeHandlers");
-
-  private static final Pattern QUANTITY =
-      Pattern.compile(
-          "([-+]?(?:\\d{1,20}(?:\\.\\d{0,20})?|\\.\\d{1,20}))(?:([numkMGTPE]|[KMGTPE]i)|[eE]([-+]?\\d{1,2}))?");
 
   private NodeParser() {}
 
@@ -119,28 +114,10 @@ final class NodeParser {
         .forEach(
             (name, amount) -> {
               if (name.indexOf('/') > 0) {
-                quantity(text(amount).strip()).ifPresent(number -> action.accept(name, number));
+                Quantity.parse(text(amount).strip())
+                    .ifPresent(number -> action.accept(name, number));
               }
             });
-  }
-
-  static Optional<BigDecimal> quantity(String text) {
-    Matcher parts = QUANTITY.matcher(text);
-    if (!parts.matches()) {
-      return Optional.empty();
-    }
-    BigDecimal number = new BigDecimal(parts.group(1));
-    String suffix = parts.group(2);
-    if (suffix == null) {
-      return Optional.of(
-          parts.group(3) == null
-              ? number
-              : number.scaleByPowerOfTen(Integer.parseInt(parts.group(3))));
-    }
-    return Optional.of(
-        suffix.length() == 2
-            ? number.multiply(BigDecimal.valueOf(1024).pow("KMGTPE".indexOf(suffix.charAt(0)) + 1))
-            : number.scaleByPowerOfTen(3 * ("num kMGTPE".indexOf(suffix) - 3)));
   }
 
   private static List<Element> items(Optional<Element> mapping, String key) {

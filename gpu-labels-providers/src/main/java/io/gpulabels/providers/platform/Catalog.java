@@ -3,11 +3,12 @@ package io.gpulabels.providers.platform;
 import io.gpulabels.feature.Vendor;
 import io.gpulabels.node.Evidence;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code type} rows of a table: what each instance type has. */
@@ -22,7 +23,7 @@ final class Catalog {
 
   private static final int LEAST_MIB = 500;
 
-  private final Map<String, Row> exact = new HashMap<>();
+  private final Map<String, Row> exact = new LinkedHashMap<>();
   private final List<Row> patterns = new ArrayList<>();
 
   /** Takes cloud, type and vendor or {@code none}; then model, count and MiB, the last optional. */
@@ -51,6 +52,13 @@ final class Catalog {
     } else if (exact.put(key(row.cloud(), row.type()), row) != null) {
       throw new IllegalArgumentException(row.type() + " is listed twice");
     }
+  }
+
+  Map<String, List<String>> gpuTypes() {
+    return exact.values().stream()
+        .filter(row -> row.vendor() != null)
+        .collect(
+            Collectors.groupingBy(Row::cloud, Collectors.mapping(Row::type, Collectors.toList())));
   }
 
   Optional<Evidence> find(String cloud, String type, Products products) {

@@ -2,6 +2,7 @@ package io.gpulabels.providers.platform;
 
 import io.gpulabels.BadInputException;
 import io.gpulabels.label.Label;
+import io.gpulabels.node.Selector;
 import io.gpulabels.providers.internal.DataFile;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,6 +21,8 @@ final class Table {
 
   private final Map<String, List<Answer>> answers = new HashMap<>();
   final List<Marker> markers = new ArrayList<>();
+  final NativeRows natives = new NativeRows();
+  final Map<String, List<Selector>> undivided = new HashMap<>();
   final Catalog catalog = new Catalog();
   final Map<String, List<String>> reserved = new HashMap<>();
 
@@ -49,7 +52,13 @@ final class Table {
 
   private void add(List<String> given) {
     String kind = given.get(0).toLowerCase(Locale.ROOT);
-    int most = kind.equals("type") ? MAX_CELLS : kind.equals("gpu") ? 4 : 3;
+    int most =
+        switch (kind) {
+          case "type" -> MAX_CELLS;
+          case "native" -> 6;
+          case "gpu" -> 4;
+          default -> 3;
+        };
     if (given.size() < 3 || given.stream().skip(most).anyMatch(cell -> !cell.isEmpty())) {
       throw new IllegalArgumentException(
           "this row needs 3" + (most > 3 ? " to " + most : "") + " cells, set apart by |");
@@ -60,7 +69,13 @@ final class Table {
     switch (kind) {
       case "cloud", "service", "os" ->
           add(kind, constant(new Label("name", value).value()), cells.get(2));
-      case "pool" -> add(kind, Subject.field(cells.get(1)), cells.get(2));
+      case "native" -> natives.add(value, cells.subList(2, MAX_CELLS));
+      case "native-mig" -> natives.addMigKey(value, cells.get(2));
+      case "undivided" ->
+          undivided
+              .computeIfAbsent(value, cloud -> new ArrayList<>())
+              .add(Selector.parse(cells.get(2)));
+      case "pool", "host-type" -> add(kind, Subject.field(cells.get(1)), cells.get(2));
       case "driver", "plugin" -> {
         if (!value.equals("yes") && !value.equals("no")) {
           throw new IllegalArgumentException(kind + " must be yes or no, not \"" + value + "\"");
@@ -77,7 +92,7 @@ final class Table {
           throw new IllegalArgumentException(
               "\""
                   + given.get(0)
-                  + "\" is not a kind of row; use cloud, service, os, pool, gpu, type, driver, plugin or reserved");
+                  + "\" is not a kind of row; use cloud, service, os, pool, gpu, type, host-type, driver, plugin, reserved, native, native-mig or undivided");
     }
   }
 

@@ -5,14 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.gpulabels.feature.Host;
 import io.gpulabels.feature.Platform;
 import io.gpulabels.node.Evidence;
+import io.gpulabels.node.NativeLabels;
 import io.gpulabels.node.NodeView;
+import io.gpulabels.node.Selector;
 import io.gpulabels.providers.internal.DataFile;
 import io.gpulabels.spi.PlatformProvider;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A provider that answers from a table, which is read when it is first needed. */
@@ -40,6 +44,7 @@ class TableProvider implements PlatformProvider {
   private final Lazy rules;
   // Apart from the rules, so that labeling a host does not pay for reading the catalog.
   private final Function<String, Optional<Table>> catalogOf;
+  private final Optional<Lazy> types;
   private final Products products = new Products();
 
   TableProvider(String name, int priority, Table table) {
@@ -47,6 +52,7 @@ class TableProvider implements PlatformProvider {
     this.priority = priority;
     rules = new Lazy(() -> table);
     catalogOf = cloud -> Optional.of(table);
+    types = Optional.of(rules);
   }
 
   /** Makes a built-in provider from {@code NAME.txt} and, for a cloud, {@code CLOUD-types.txt}. */
@@ -54,8 +60,8 @@ class TableProvider implements PlatformProvider {
     this.name = name;
     this.priority = priority;
     rules = builtIn(name + ".txt");
-    Lazy types = builtIn(cloud + "-types.txt");
-    catalogOf = asked -> asked.equals(cloud) ? Optional.of(types.get()) : Optional.empty();
+    types = cloud.isEmpty() ? Optional.empty() : Optional.of(builtIn(cloud + "-types.txt"));
+    catalogOf = asked -> asked.equals(cloud) ? types.map(Lazy::get) : Optional.empty();
   }
 
   private static Lazy builtIn(String file) {
@@ -132,5 +138,27 @@ class TableProvider implements PlatformProvider {
   @Override
   public List<String> reservedPrefixes(String service) {
     return List.copyOf(rules.get().reserved.getOrDefault(service, List.of()));
+  }
+
+  @Override
+  public Map<String, List<String>> instanceTypes() {
+    return types.map(table -> table.get().catalog.gpuTypes()).orElse(Map.of());
+  }
+
+  @Override
+  public Optional<String> instanceTypeOf(Host host) {
+    return rules.get().answer("host-type", Subject.of(host));
+  }
+
+  @Override
+  public Optional<NativeLabels> nativeLabels(String service) {
+    return rules.get().natives.of(service, products);
+  }
+
+  @Override
+  public List<Selector> undivided(String cloud) {
+    return Stream.of("*", cloud)
+        .flatMap(key -> rules.get().undivided.getOrDefault(key, List.of()).stream())
+        .toList();
   }
 }

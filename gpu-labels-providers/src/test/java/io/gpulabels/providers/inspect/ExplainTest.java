@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ExplainTest {
   private static final Key NFD =
       new Key(Key.Kind.ANNOTATION, "nfd.node.kubernetes.io/feature-labels");
-  private static final String OURS =
+  private static final String PREFIX =
       """
       {"version": 1, "claims": [{"owner": "o", "producer": "rule", "rank": "measured",
         "labels": {"nvidia.com/gpu.count": "2", "example.com/tier": "gold"}}]}
@@ -77,7 +77,7 @@ class ExplainTest {
     if ("nfd".equals(annotation)) {
       node.put(NFD, key.replace("feature.node.kubernetes.io/", ""));
     } else if (annotation != null) {
-      node.put(OwnershipFormat.ANNOTATION, OURS);
+      node.put(OwnershipFormat.ANNOTATION, PREFIX);
     }
 
     assertThat(Cases.INSPECTOR.explain(node.build()).labels())

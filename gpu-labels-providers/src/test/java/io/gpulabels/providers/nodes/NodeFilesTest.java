@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.gpulabels.BadInputException;
 import io.gpulabels.label.Key;
 import io.gpulabels.node.NodeView;
+import io.gpulabels.providers.internal.Quantity;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -101,6 +102,6 @@ class NodeFilesTest {
   @ParameterizedTest
   @CsvSource({"8, 8", "1.5Ki, 1536", "2000m, 2", "1e3, 1000", "1E, 1000000000000000000"})
   void readsQuantities(String text, BigDecimal value) {
-    assertThat(NodeParser.quantity(text).orElseThrow()).isEqualByComparingTo(value);
+    assertThat(Quantity.parse(text).orElseThrow()).isEqualByComparingTo(value);
   }
 }

@@ -1,6 +1,5 @@
-package io.gpulabels.k8s.agent;
+package io.gpulabels.k8s.internal;
 
-import io.gpulabels.k8s.internal.Backoff;
 import io.gpulabels.label.Key;
 import java.time.Duration;
 import java.util.HashMap;
@@ -12,7 +11,7 @@ import java.util.Set;
 /**
  * Notices another writer that keeps undoing one of our keys, and gives way for longer and longer.
  */
-final class Fights {
+public final class Fights {
   private static final int FREE_RESTORES = 3;
   private static final Duration PEACE = Duration.ofMinutes(20);
 
@@ -25,14 +24,14 @@ final class Fights {
   private final Map<Key, Fight> fights = new HashMap<>();
 
   /** Counts a restored key, and returns how long it will now be left alone, if at all. */
-  Optional<Duration> restored(Key key) {
+  public Optional<Duration> restored(Key key) {
     Fight fight = fights.computeIfAbsent(key, absent -> new Fight());
     fight.lastNanos = System.nanoTime();
     return ++fight.restores < FREE_RESTORES ? Optional.empty() : Optional.of(fight.pause.fail());
   }
 
   /** Returns the keys to leave alone for now. */
-  Set<Key> paused() {
+  public Set<Key> paused() {
     fights.values().removeIf(fight -> System.nanoTime() - fight.lastNanos > PEACE.toNanos());
     Set<Key> paused = new HashSet<>();
     fights.forEach(

@@ -1,0 +1,86 @@
+package io.gpulabels.examples.cli;
+
+import io.gpulabels.GpuLabels;
+import io.gpulabels.label.Taint;
+import io.gpulabels.providers.rules.RuleSet;
+import io.gpulabels.providers.rules.RuleSource;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that name rules. */
+final class RuleOptions {
+  @Option(
+      names = "--rules",
+      paramLabel = "PATH",
+      description = "A file or folder of NodeFeatureRules. May be repeated.")
+  private List<Path> paths = List.of();
+
+  @Option(
+      names = "--rule-set",
+      paramLabel = "NAME[:EFFECT]",
+      split = ",",
+      description =
+          "Ready-made rules: gpu-taint, model-taint or readiness-taint (default effect: NoSchedule).")
+  private List<String> sets = List.of();
+
+  private @Nullable RuleSource source;
+
+  boolean isSet() {
+    return !paths.isEmpty() || !sets.isEmpty();
+  }
+
+  RuleSet read() {
+    return local().current();
+  }
+
+  RuleSet required() {
+    if (!isSet()) {
+      throw new IllegalArgumentException("Give --rules or --rule-set");
+    }
+    return read();
+  }
+
+  GpuLabels.Builder addTo(GpuLabels.Builder builder) {
+    return isSet() ? builder.add(read()) : builder;
+  }
+
+  /** Returns these rules as they change, and the cluster's, if there are any. */
+  Optional<RuleSource> source(@Nullable RuleSource cluster) {
+    if (cluster == null) {
+      return isSet() ? Optional.of(local()) : Optional.empty();
+    }
+    return Optional.of(RuleSource.join(List.of(local(), cluster)));
+  }
+
+  private RuleSource local() {
+    if (source == null) {
+      RuleSet readyMade = RuleSet.join(sets.stream().map(RuleOptions::readyMade).toList());
+      source =
+          sets.isEmpty()
+              ? RuleSource.files(paths)
+              : RuleSource.join(List.of(RuleSource.files(paths), () -> readyMade));
+    }
+    return source;
+  }
+
+  private static RuleSet readyMade(String set) {
+    String[] parts = set.split(":", 2);
+    String typed = parts.length > 1 ? parts[1].strip() : Taint.Effect.NO_SCHEDULE.toString();
+    return RuleSet.readyMade(
+        parts[0],
+        Stream.of(Taint.Effect.values())
+            .filter(effect -> effect.toString().equalsIgnoreCase(typed))
+            .findAny()
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "The effect must be one of "
+                            + List.of(Taint.Effect.values())
+                            + ", not "
+                            + typed)));
+  }
+}

@@ -1,0 +1,190 @@
+package io.gpulabels;
+
+import io.gpulabels.feature.Diagnostic;
+import io.gpulabels.internal.Inquiry;
+import io.gpulabels.internal.NearMisses;
+import io.gpulabels.internal.Plugins;
+import io.gpulabels.label.Label;
+import io.gpulabels.node.Evidence;
+import io.gpulabels.node.InstanceType;
+import io.gpulabels.node.NativeLabels;
+import io.gpulabels.node.NodeDescription;
+import io.gpulabels.node.Selector;
+import io.gpulabels.spi.PlatformProvider;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * What the platform providers know of machines that are not there. Immutable and thread-safe. Names
+ * are taken in any letter case, and a service's name, such as {@code eks}, stands for its cloud.
+ *
+ * <p>An answer with a part missing could send a Pod astray, so each method throws {@link
+ * IllegalStateException} if a provider fails.
+ */
+public final class InstanceCatalog {
+  private final Plugins<PlatformProvider> providers;
+
+  InstanceCatalog(Plugins<PlatformProvider> providers) {
+    this.providers = providers;
+  }
+
+  /** Returns the clouds that list instance types, sorted. */
+  public List<String> clouds() {
+    return all(provider -> provider.instanceTypes().keySet()).stream().sorted().toList();
+  }
+
+  /**
+   * Returns a cloud's types with GPUs.
+   *
+   * @throws IllegalArgumentException if no provider lists any
+   */
+  public List<InstanceType> types(String cloud) {
+    String known = canonical(cloud);
+    List<InstanceType> types = new ArrayList<>();
+    for (String name : names(known)) {
+      new Inquiry(providers)
+          .describe(known, name)
+          .gpus()
+          .value()
+          .ifPresent(gpus -> types.add(new InstanceType(known, name, gpus)));
+    }
+    if (types.isEmpty()) {
+      throw unknownCloud(cloud);
+    }
+    return List.copyOf(types);
+  }
+
+  /**
+   * Returns the one cloud that lists a type with GPUs.
+   *
+   * @throws IllegalArgumentException if none does, or several
+   */
+  public String cloudOf(String type) {
+    List<String> clouds =
+        clouds().stream()
+            .filter(cloud -> names(cloud).stream().anyMatch(type.strip()::equalsIgnoreCase))
+            .toList();
+    if (clouds.size() != 1) {
+      throw new IllegalArgumentException(
+          Diagnostic.printable(
+              "Name the cloud of \""
+                  + type
+                  + "\": "
+                  + (clouds.isEmpty()
+                      ? "no catalog lists it with GPUs"
+                          + NearMisses.of(
+                              type,
+                              clouds().stream().flatMap(cloud -> names(cloud).stream()).toList())
+                      : clouds + " all have it")));
+    }
+    return clouds.get(0);
+  }
+
+  /**
+   * Describes the Node that a type would make. Its GPUs are known, or known to be absent.
+   *
+   * @throws IllegalArgumentException if the catalog cannot tell; the message suggests near misses
+   */
+  public NodeDescription describe(String cloud, String type) {
+    String known = canonical(cloud);
+    String name = type.strip();
+    Inquiry inquiry = new Inquiry(providers);
+    NodeDescription described = inquiry.describe(known, name);
+    if (described.gpus().isKnown()
+        || described.evidence().stream()
+            .anyMatch(sign -> sign.verdict() == Evidence.Verdict.NEVER)) {
+      return described;
+    }
+    requireNoFault(inquiry);
+    if (described.evidence().isEmpty() && names(known).isEmpty()) {
+      throw unknownCloud(cloud);
+    }
+    // Whatever is in no GPU family would pass for a machine without GPUs, a slip of the pen too.
+    List<String> slips =
+        clouds().stream()
+            .flatMap(
+                other ->
+                    names(other).stream()
+                        .filter(listed -> NearMisses.isSlip(name, listed))
+                        .map(listed -> other + " " + listed))
+            .toList();
+    if (described.gpus().isAbsent() && slips.isEmpty()) {
+      return described;
+    }
+    throw new IllegalArgumentException(
+        Diagnostic.printable(
+            "The catalog of "
+                + known
+                + " does not say what GPUs \""
+                + name
+                + "\" has"
+                + (slips.isEmpty()
+                    ? NearMisses.of(name, names(known))
+                    : NearMisses.asking(slips))));
+  }
+
+  /** Returns the labels by which a service itself tells GPUs apart, if a provider knows them. */
+  public Optional<NativeLabels> nativeLabels(String service) {
+    return all(provider -> provider.nativeLabels(lower(service)).stream().toList()).stream()
+        .reduce(
+            (stronger, weaker) -> {
+              Map<Label, Evidence> models = new HashMap<>(weaker.models());
+              models.putAll(stronger.models());
+              return new NativeLabels(
+                  stronger.cloud(), models, stronger.migProfileKey().or(weaker::migProfileKey));
+            });
+  }
+
+  /**
+   * Returns the selectors that a cloud's Node fails once it shows its GPUs to be shared or
+   * partitioned.
+   */
+  public List<Selector> undivided(String cloud) {
+    String known = canonical(cloud);
+    return all(provider -> provider.undivided(known));
+  }
+
+  private String canonical(String cloud) {
+    String name = nativeLabels(cloud).map(NativeLabels::cloud).orElse(lower(cloud));
+    if (!Label.isLegalValue(name)) {
+      throw unknownCloud(cloud);
+    }
+    return name;
+  }
+
+  private List<String> names(String cloud) {
+    return all(provider -> provider.instanceTypes().getOrDefault(cloud, List.of()));
+  }
+
+  private <T> List<T> all(Function<PlatformProvider, Collection<T>> question) {
+    Inquiry inquiry = new Inquiry(providers);
+    List<T> answers = inquiry.all(question);
+    requireNoFault(inquiry);
+    return answers;
+  }
+
+  private static void requireNoFault(Inquiry inquiry) {
+    if (!inquiry.faults().isEmpty()) {
+      throw new IllegalStateException("The catalog is incomplete: " + inquiry.faults().get(0));
+    }
+  }
+
+  private IllegalArgumentException unknownCloud(String cloud) {
+    return new IllegalArgumentException(
+        Diagnostic.printable(
+            "No provider lists the types of a cloud \""
+                + cloud
+                + "\"; there are "
+                + String.join(", ", clouds())));
+  }
+
+  private static String lower(String name) {
+    return name.strip().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,107 @@
+package io.gpulabels.k8s;
+
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.AnyNamespaceOperation;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import io.gpulabels.k8s.internal.ApiErrors;
+import io.gpulabels.k8s.internal.Watch;
+import io.gpulabels.label.Label;
+import io.gpulabels.providers.rules.RuleSet;
+import io.gpulabels.providers.rules.RuleSource;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * The NodeFeatureRule objects of a cluster, from every namespace. It needs list and watch on
+ * nodefeaturerules. Until they could be listed, the rules are {@linkplain RuleSet#unavailable
+ * unavailable}, so nothing is taken off a Node.
+ */
+public final class ClusterRules implements RuleSource, AutoCloseable {
+  /** NFD's own API group. OpenShift's is {@code nfd.openshift.io}. */
+  public static final String GROUP = "nfd.k8s-sigs.io";
+
+  private final KubernetesClient client;
+  private final Watch<GenericKubernetesResource> watch;
+  private final AtomicBoolean changed = new AtomicBoolean(true);
+  private RuleSet rules = RuleSet.join(List.of());
+  private String waiting = "";
+
+  private ClusterRules(KubernetesClient client, String group) {
+    this.client = client;
+    watch =
+        new Watch<>(
+            objects(client, group).runnableInformer(0),
+            "the NodeFeatureRules of " + group,
+            (object, added) -> changed.set(true));
+  }
+
+  /** Starts to follow the objects of an API group, without waiting for the server. */
+  public static ClusterRules watch(KubernetesClient client, String group) {
+    return new ClusterRules(client, group);
+  }
+
+  /** Lists the objects of an API group once. */
+  public static RuleSet read(KubernetesClient client, String group) {
+    try {
+      return compile(client, objects(client, group).list().getItems());
+    } catch (KubernetesClientException e) {
+      return RuleSet.unavailable(
+          "cannot list the NodeFeatureRules of " + group + ": " + ApiErrors.reason(e));
+    }
+  }
+
+  @Override
+  public synchronized RuleSet current() {
+    if (!watch.hasSynced()) {
+      String reason = watch.problem().orElse("the cluster's rules are not listed yet");
+      rules = reason.equals(waiting) ? rules : RuleSet.unavailable(reason);
+      waiting = reason;
+    } else if (changed.getAndSet(false)) {
+      rules = compile(client, watch.store().list());
+    }
+    return rules;
+  }
+
+  @Override
+  public void close() {
+    watch.close();
+  }
+
+  private static AnyNamespaceOperation<
+          GenericKubernetesResource,
+          GenericKubernetesResourceList,
+          Resource<GenericKubernetesResource>>
+      objects(KubernetesClient client, String group) {
+    if (!Label.isLegalKey(group + "/x")) {
+      throw new IllegalArgumentException("Not an API group: \"" + group + "\"");
+    }
+    return client
+        .genericKubernetesResources(
+            new ResourceDefinitionContext.Builder()
+                .withGroup(group)
+                .withVersion("v1alpha1")
+                .withKind("NodeFeatureRule")
+                .withPlural("nodefeaturerules")
+                .withNamespaced(true)
+                .build())
+        .inAnyNamespace();
+  }
+
+  private static RuleSet compile(KubernetesClient client, List<GenericKubernetesResource> objects) {
+    return RuleSet.join(
+        objects.stream()
+            .sorted(
+                Comparator.comparing(object -> String.valueOf(object.getMetadata().getNamespace())))
+            .map(
+                object ->
+                    RuleSet.parse(
+                        "NodeFeatureRule " + object.getMetadata().getName(),
+                        client.getKubernetesSerialization().asJson(object)))
+            .toList());
+  }
+}

@@ -1,0 +1,35 @@
+package io.gpulabels.providers.boot;
+
+import io.gpulabels.providers.internal.Json;
+
+/** The forms in which a node is told what to register with. */
+public enum BootFormat {
+  /**
+   * {@code --node-labels} and {@code --register-with-taints} on one line. It merges into other
+   * flags.
+   */
+  KUBELET,
+  /** Bottlerocket's TOML user data. It merges into TOML, and keeps its comments. */
+  BOTTLEROCKET,
+  /**
+   * Bottlerocket's {@code NODE_LABELS} and {@code NODE_TAINTS} lines. It takes in the labels and
+   * taints of TOML user data.
+   */
+  BOTTLEROCKET_ENV,
+  /**
+   * The argument of {@code apiclient set --json}. It takes in the labels and taints of TOML user
+   * data.
+   */
+  BOTTLEROCKET_JSON,
+  /**
+   * An AL2023 NodeConfig. It merges into a NodeConfig, a script, a cloud-config or MIME, and gives
+   * MIME.
+   */
+  NODEADM;
+
+  /** Returns the name in lower case, as in {@code bottlerocket-env}. */
+  @Override
+  public String toString() {
+    return Json.word(this);
+  }
+}

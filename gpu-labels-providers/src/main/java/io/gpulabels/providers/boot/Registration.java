@@ -1,0 +1,120 @@
+package io.gpulabels.providers.boot;
+
+import io.gpulabels.BadInputException;
+import io.gpulabels.GpuLabels;
+import io.gpulabels.feature.Diagnostic;
+import io.gpulabels.label.Taint;
+import io.gpulabels.providers.internal.Documents;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.function.UnaryOperator;
+
+/**
+ * The labels and taints that a node registers with: those that cannot change in its life, and the
+ * user's own. Immutable. A kubelet accepts all that is written; whatever would stop it throws
+ * {@link IllegalArgumentException}.
+ *
+ * <p>Where keys collide, what was given to this class beats existing user data, and both beat what
+ * was found. Only our own hardware labels in user data give way, since they may be of another type.
+ */
+public final class Registration {
+  private final Marks found;
+  private final Marks given;
+  private final List<Diagnostic> diagnostics;
+
+  private Registration(Marks found, Marks given, List<Diagnostic> diagnostics) {
+    this.found = found;
+    this.given = given;
+    this.diagnostics = List.copyOf(diagnostics);
+  }
+
+  /**
+   * Probes this host. PCI is enough, so the plugins may leave out {@code nvml}. A host without GPUs
+   * gets no GPU label.
+   */
+  public static Registration ofHost(GpuLabels labels) {
+    return of(Lasting.of(labels, labels.labelHost().features()));
+  }
+
+  /**
+   * Uses the catalog, for user data that is written before launch. Throws as {@link
+   * GpuLabels#predict} does.
+   */
+  public static Registration ofInstanceType(GpuLabels labels, String cloud, String type) {
+    return of(Lasting.of(labels, labels.predict(cloud, type).features()));
+  }
+
+  private static Registration of(Lasting lasting) {
+    Marks found = new Marks();
+    lasting.labels().forEach(found::label);
+    lasting.taints().forEach(found::taint);
+    lasting.startupTaints().forEach(found::taint);
+    return new Registration(found, new Marks(), lasting.diagnostics());
+  }
+
+  /** Adds labels as {@code --node-labels} takes them: {@code a=b,c=d}. */
+  public Registration withLabels(String items) {
+    return new Registration(found, given.then(new Marks().addLabels(items)), diagnostics);
+  }
+
+  /**
+   * Adds taints as {@code --register-with-taints} takes them: {@code a=b:NoSchedule,c:NoExecute}.
+   */
+  public Registration withTaints(String items) {
+    return new Registration(found, given.then(new Marks().addTaints(items)), diagnostics);
+  }
+
+  /** Returns the labels, sorted by key. */
+  public SortedMap<String, String> labels() {
+    return Collections.unmodifiableSortedMap(found.then(given).labels);
+  }
+
+  /** Returns the taints, sorted by key and effect. */
+  public List<Taint> taints() {
+    return List.copyOf(found.then(given).taints.values());
+  }
+
+  /** Returns what the probes and labelers had to say. */
+  public List<Diagnostic> diagnostics() {
+    return diagnostics;
+  }
+
+  /** Returns the text, ending in a newline unless there is nothing to say. */
+  public String write(BootFormat format) {
+    return merge(format, "user data", "");
+  }
+
+  /**
+   * Returns user data of up to 1 MiB with these labels and taints merged in. The file is not
+   * changed.
+   *
+   * @throws BadInputException if it cannot be used
+   */
+  public String merge(BootFormat format, Path userData) {
+    return merge(format, userData.toString(), Documents.text(userData));
+  }
+
+  /**
+   * Does what {@link #merge(BootFormat, Path)} does, with {@code name} standing for the file in
+   * messages.
+   */
+  public String merge(BootFormat format, String name, String userData) {
+    String text = userData.replaceFirst("^\uFEFF", "").replace("\r\n", "\n");
+    UnaryOperator<Marks> merged = existing -> found.then(existing.withoutOursIn(found)).then(given);
+    try {
+      return switch (format) {
+        case KUBELET -> new KubeletFlags(text).write(merged);
+        case BOTTLEROCKET -> new Bottlerocket(name, text).toml(merged);
+        case BOTTLEROCKET_ENV -> new Bottlerocket(name, text).environment(merged);
+        case BOTTLEROCKET_JSON -> new Bottlerocket(name, text).json(merged);
+        case NODEADM -> new Nodeadm(name, text).write(merged);
+      };
+    } catch (BadInputException e) {
+      throw e;
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException(name, String.valueOf(e.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package io.gpulabels.providers.rules;
+
+import io.gpulabels.feature.Vendor;
+import io.gpulabels.label.Toleration;
+import io.gpulabels.providers.internal.Json;
+import io.gpulabels.providers.internal.Manifests;
+import io.gpulabels.providers.internal.Yaml;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What a Pod needs in order to run on one kind of GPU that rules taint.
+ *
+ * @param name a legal name for an object
+ * @param displayName for people
+ * @param vendor who makes these GPUs
+ * @param models the canonical models that it covers; none, if the model table lacks them
+ * @param resource what a Pod asks for
+ * @param tolerations of the taints that a healthy node with such GPUs gets
+ * @param nodeSelector labels that such nodes have
+ */
+public record Profile(
+    String name,
+    String displayName,
+    Vendor vendor,
+    List<String> models,
+    String resource,
+    List<Toleration> tolerations,
+    Map<String, String> nodeSelector) {
+  /** Copies the collections. */
+  public Profile {
+    models = List.copyOf(models);
+    tolerations = List.copyOf(tolerations);
+    nodeSelector = Collections.unmodifiableMap(new TreeMap<>(nodeSelector));
+  }
+
+  /** Returns the YAML of the fields of a Pod's spec that put it on such a node. */
+  public String toPodYaml() {
+    return Yaml.write(placement());
+  }
+
+  /**
+   * Returns an OpenShift AI AcceleratorProfile as YAML, without a namespace. It has no node
+   * selector.
+   */
+  public String toAcceleratorProfile() {
+    return Yaml.write(
+        Json.object(
+            "apiVersion",
+            "dashboard.opendatahub.io/v1",
+            "kind",
+            "AcceleratorProfile",
+            "metadata",
+            Json.object("name", name),
+            "spec",
+            Json.object(
+                "displayName",
+                displayName,
+                "enabled",
+                true,
+                "identifier",
+                resource,
+                "tolerations",
+                Manifests.tolerations(tolerations))));
+  }
+
+  /** Returns an OpenShift AI HardwareProfile as YAML, without a namespace. */
+  public String toHardwareProfile() {
+    Object gpu =
+        Json.object(
+            "displayName",
+            "GPU",
+            "identifier",
+            resource,
+            "resourceType",
+            "Accelerator",
+            "minCount",
+            1,
+            "defaultCount",
+            1);
+    return Yaml.write(
+        Json.object(
+            "apiVersion",
+            "infrastructure.opendatahub.io/v1",
+            "kind",
+            "HardwareProfile",
+            "metadata",
+            Json.object(
+                "name", name, "annotations", Map.of("opendatahub.io/display-name", displayName)),
+            "spec",
+            Json.object(
+                "identifiers",
+                List.of(gpu),
+                "scheduling",
+                Json.object("type", "Node", "node", placement()))));
+  }
+
+  private Object placement() {
+    return Json.object(
+        "nodeSelector", nodeSelector, "tolerations", Manifests.tolerations(tolerations));
+  }
+}

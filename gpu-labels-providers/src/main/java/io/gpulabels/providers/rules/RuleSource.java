@@ -1,0 +1,43 @@
+package io.gpulabels.providers.rules;
+
+import io.gpulabels.BadInputException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Where a long-running labeler gets its rules. It is asked often, and from one thread at a time.
+ */
+@FunctionalInterface
+public interface RuleSource {
+  /** Returns the rules as they are now: the same object until they change. It does not throw. */
+  RuleSet current();
+
+  /**
+   * Returns a source that follows files and folders, as {@link RuleSet#read} reads them. A file
+   * that can no longer be read is a fault, and what its rules wrote stays.
+   *
+   * @throws BadInputException if one cannot be opened now
+   */
+  static RuleSource files(List<Path> filesOrFolders) {
+    return new RuleFiles(filesOrFolders);
+  }
+
+  /** Returns a source of the rules of all these. */
+  static RuleSource join(List<RuleSource> sources) {
+    List<RuleSource> all = List.copyOf(sources);
+    return new RuleSource() {
+      private List<RuleSet> parts = List.of();
+      private RuleSet joined = RuleSet.join(parts);
+
+      @Override
+      public RuleSet current() {
+        List<RuleSet> now = all.stream().map(RuleSource::current).toList();
+        if (!now.equals(parts)) {
+          parts = now;
+          joined = RuleSet.join(now);
+        }
+        return joined;
+      }
+    };
+  }
+}

@@ -1,0 +1,160 @@
+package io.gpulabels.providers.select;
+
+import io.gpulabels.GpuLabels;
+import io.gpulabels.label.Key;
+import io.gpulabels.label.Taint;
+import io.gpulabels.label.Toleration;
+import io.gpulabels.node.NodeDescription;
+import io.gpulabels.node.NodeView;
+import io.gpulabels.node.Selector;
+import io.gpulabels.providers.internal.Json;
+import io.gpulabels.providers.internal.Manifests;
+import io.gpulabels.providers.internal.Yaml;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a Pod's spec needs in order to get the GPUs of a requirement. Immutable. */
+public final class Placement {
+  private static final int MAX_VALUES_SHOWN = 4;
+
+  private final GpuLabels labels;
+  private final List<Selector> terms;
+  private final List<Toleration> tolerations;
+  private final String resource;
+  private final int count;
+
+  Placement(
+      GpuLabels labels,
+      List<Selector> terms,
+      List<Toleration> tolerations,
+      String resource,
+      int count) {
+    this.labels = labels;
+    this.terms = List.copyOf(terms);
+    this.tolerations = tolerations;
+    this.resource = resource;
+    this.count = count;
+  }
+
+  /** Returns the terms of the required node affinity, of which a Node must meet one. */
+  public List<Selector> terms() {
+    return terms;
+  }
+
+  /** Returns the tolerations. */
+  public List<Toleration> tolerations() {
+    return tolerations;
+  }
+
+  /** Returns the resource to ask for, such as {@code nvidia.com/gpu}. */
+  public String resource() {
+    return resource;
+  }
+
+  /** Returns how much of the {@link #resource} to ask for. */
+  public int count() {
+    return count;
+  }
+
+  /** Says whether, and why, the Pod fits a Node. */
+  public Fit fit(NodeView node) {
+    List<String> against = new ArrayList<>();
+    List<String> awaited = new ArrayList<>();
+    NodeView labelled = node;
+    if (terms.stream().noneMatch(term -> term.matches(node))) {
+      awaited.add("it lacks our labels, which the fleet controller or the agent would give it");
+      Map<String, String> missing = new HashMap<>(labels.labelNode(node).labels());
+      missing.keySet().removeAll(node.values(Key.Kind.LABEL).keySet());
+      labelled = node.withLabels(missing);
+    }
+    NodeView judged = labelled;
+    Selector nearest =
+        Collections.min(terms, Comparator.comparingInt(term -> term.unmetBy(judged).size()));
+    nearest.unmetBy(judged).forEach(unmet -> against.add(miss(unmet, judged)));
+    node.values(Key.Kind.TAINT)
+        .forEach(
+            (name, value) -> {
+              if (!name.endsWith(":" + Taint.Effect.PREFER_NO_SCHEDULE)
+                  && tolerations.stream()
+                      .noneMatch(
+                          one -> name.equals(one.key() + ":" + one.effect().orElseThrow()))) {
+                against.add(
+                    "the taint "
+                        + name.replace(":", value.isEmpty() ? ":" : "=" + value + ":")
+                        + " is not tolerated");
+              }
+            });
+    long offered = node.allocatable(resource);
+    String offers = "it offers " + offered + " " + resource;
+    if (offered < count) {
+      NodeDescription described = labels.describe(node);
+      boolean fresh =
+          described.gpus().value().filter(gpus -> gpus.allocatable().isEmpty()).isPresent();
+      (fresh ? awaited : against).add(fresh ? "no device plugin offers its GPUs yet" : offers);
+    }
+    if (!against.isEmpty() || !awaited.isEmpty()) {
+      return against.isEmpty()
+          ? new Fit(node.name(), Fit.Verdict.NOT_YET, awaited)
+          : new Fit(node.name(), Fit.Verdict.NO, against);
+    }
+    List<String> reasons = new ArrayList<>();
+    nearest
+        .expressions()
+        .forEach(
+            met ->
+                node.label(met.key()).ifPresent(value -> reasons.add(met.key() + " is " + value)));
+    reasons.add(offers);
+    return new Fit(node.name(), Fit.Verdict.FITS, reasons);
+  }
+
+  /**
+   * Returns {@code affinity} and {@code tolerations}, for a Pod's spec, and {@code resources}, for
+   * its container.
+   */
+  public String toYaml() {
+    return Yaml.write(fields());
+  }
+
+  /** Returns what {@link #toYaml} does, as JSON. */
+  public String toJson() {
+    return Json.write(fields());
+  }
+
+  private Object fields() {
+    List<?> all =
+        terms.stream()
+            .map(term -> Map.of("matchExpressions", Manifests.expressions(term)))
+            .toList();
+    return Json.object(
+        "affinity",
+        Map.of(
+            "nodeAffinity",
+            Map.of(
+                "requiredDuringSchedulingIgnoredDuringExecution",
+                Map.of("nodeSelectorTerms", all))),
+        "tolerations",
+        Manifests.tolerations(tolerations),
+        "resources",
+        Map.of("limits", Map.of(resource, count)));
+  }
+
+  private static String miss(Selector unmet, NodeView node) {
+    Selector.Expression expression = unmet.expressions().get(0);
+    List<String> values = expression.values();
+    String wanted =
+        switch (expression.operator()) {
+          case "In" ->
+              ", not "
+                  + (values.size() > MAX_VALUES_SHOWN
+                      ? "one of the " + values.size() + " that fit"
+                      : String.join(" or ", values));
+          case "Gt" -> ", not at least " + (Long.parseLong(values.get(0)) + 1);
+          default -> "";
+        };
+    return expression.key() + " is " + node.label(expression.key()).orElse("unset") + wanted;
+  }
+}

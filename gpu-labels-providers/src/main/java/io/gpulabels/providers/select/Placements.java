@@ -1,0 +1,134 @@
+package io.gpulabels.providers.select;
+
+import io.gpulabels.GpuLabels;
+import io.gpulabels.InstanceCatalog;
+import io.gpulabels.label.Taint;
+import io.gpulabels.label.Toleration;
+import io.gpulabels.node.InstanceType;
+import io.gpulabels.node.NativeLabels;
+import io.gpulabels.node.Selector;
+import io.gpulabels.providers.catalog.GpuResource;
+import io.gpulabels.providers.config.MigStrategy;
+import io.gpulabels.providers.rules.Profile;
+import io.gpulabels.providers.rules.Profiles;
+import io.gpulabels.providers.rules.RuleSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Turns requirements into placements. Immutable and thread-safe. Each method throws {@link
+ * IllegalArgumentException} for a requirement that contradicts itself or names no known model.
+ *
+ * <pre>{@code
+ * Placement placement = Placements.of(labels).byLabels(GpuRequirement.any().models("H100").memoryGb(80));
+ * }</pre>
+ */
+public final class Placements {
+  private final GpuLabels labels;
+  private final List<Profile> profiles;
+  private final List<InstanceType> types;
+  private final Map<InstanceType, List<Taint>> predictedTaints = new ConcurrentHashMap<>();
+
+  private Placements(GpuLabels labels, List<Profile> profiles, List<InstanceType> types) {
+    this.labels = labels;
+    this.profiles = profiles;
+    this.types = types;
+  }
+
+  /** Uses these plugins' catalog, and tolerates the taints that their labelers predict. */
+  public static Placements of(GpuLabels labels) {
+    InstanceCatalog catalog = labels.catalog();
+    return new Placements(
+        labels,
+        List.of(),
+        catalog.clouds().stream().flatMap(cloud -> catalog.types(cloud).stream()).toList());
+  }
+
+  /** Also tolerates what these rules put on a healthy node with a wanted GPU, rented or not. */
+  public Placements withRules(RuleSet rules) {
+    return new Placements(labels.withLabeler(rules), Profiles.of(rules), types);
+  }
+
+  /** Selects by the {@code gpulabels.io} labels, which the agent or the fleet controller writes. */
+  public Placement byLabels(GpuRequirement requirement) {
+    Need need = new Need(requirement, types);
+    boolean single = requirement.migStrategy == MigStrategy.SINGLE;
+    return place(need, single, Terms.onOurLabels(need, single), types);
+  }
+
+  /**
+   * Selects by a service's own labels, such as those of {@code gke}, and by instance type where it
+   * has none.
+   */
+  public Placement byService(String service, GpuRequirement requirement) {
+    Optional<NativeLabels> known = labels.catalog().nativeLabels(service);
+    GpuRequirement.require(
+        known.isPresent(),
+        "No provider knows the labels of a service \""
+            + service
+            + "\"; select by our labels, or by the instance types of a cloud");
+    return inCloud(known.orElseThrow().cloud(), known, requirement);
+  }
+
+  /** Selects by a cloud's instance types, which an autoscaler knows before it has a node. */
+  public Placement byInstanceTypes(String cloud, GpuRequirement requirement) {
+    return inCloud(cloud, Optional.empty(), requirement);
+  }
+
+  private Placement inCloud(
+      String cloud, Optional<NativeLabels> service, GpuRequirement requirement) {
+    Need need = new Need(requirement, types);
+    List<InstanceType> offered = labels.catalog().types(cloud);
+    boolean single =
+        requirement.migStrategy == MigStrategy.SINGLE
+            || service.flatMap(NativeLabels::migProfileKey).isPresent();
+    return place(
+        need,
+        single,
+        Terms.inCloud(need, single, offered, service, labels.catalog().undivided(cloud)),
+        offered);
+  }
+
+  private Placement place(
+      Need need, boolean singleMig, List<Selector> terms, List<InstanceType> offered) {
+    Optional<String> usual = GpuResource.usual(need.vendor);
+    String resource =
+        Optional.ofNullable(need.asked.resource)
+            .or(
+                () ->
+                    need.mig && !singleMig
+                        ? Optional.of("nvidia.com/mig-" + need.asked.migProfile)
+                        : usual)
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "Name the resource under which the GPUs of "
+                            + need.vendor
+                            + " are offered"));
+    // Clouds taint with the resource's name and values of their own. The affinity picks the card.
+    Set<Toleration> tolerations =
+        new LinkedHashSet<>(
+            List.of(Toleration.ofAnyValue(usual.orElse(resource), Taint.Effect.NO_SCHEDULE)));
+    for (InstanceType type : offered) {
+      if (need.accepts(type.gpus())) {
+        predictedTaints
+            .computeIfAbsent(type, absent -> labels.predict(type.cloud(), type.name()).taints())
+            .forEach(taint -> tolerations.add(Toleration.ofAnyValue(taint.key(), taint.effect())));
+      }
+    }
+    for (Profile profile : profiles) {
+      if (profile.vendor().equals(need.vendor)
+          && (need.models.isEmpty() || profile.models().stream().anyMatch(need.models::contains))) {
+        profile
+            .tolerations()
+            .forEach(
+                one -> tolerations.add(new Toleration(one.key(), Optional.empty(), one.effect())));
+      }
+    }
+    return new Placement(labels, terms, List.copyOf(tolerations), resource, need.asked.count);
+  }
+}
