@@ -1,0 +1,69 @@
+package io.gpulabels.providers.stack;
+
+import io.gpulabels.providers.internal.Json;
+import io.gpulabels.providers.internal.TypedYaml;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The preflight verdict for a set of nodes and, if it passes, the chart values. Immutable. */
+public final class StackPlan {
+  private final StackCondition preflight;
+  private final List<GpuNode> nodes;
+  private final Values values;
+
+  StackPlan(StackCondition preflight, List<GpuNode> nodes, Values values) {
+    this.preflight = preflight;
+    this.nodes = List.copyOf(nodes);
+    this.values = values;
+  }
+
+  /** Returns the verdict. Its message names the nodes that stand in the way. */
+  public StackCondition preflight() {
+    return preflight;
+  }
+
+  /** Returns the sorted names of the nodes that the GPU Operator is to serve. */
+  public List<String> gpuNodes() {
+    return nodes.stream().map(GpuNode::name).sorted().toList();
+  }
+
+  /**
+   * Returns the chart values, which are empty unless preflight passed. Keys are sorted, and a null
+   * has Helm drop a default of the chart.
+   */
+  public Map<String, Object> values() {
+    return values.asMap();
+  }
+
+  /** Returns the verdict as a comment, then any values: a file for {@code helm --values}. */
+  public String toYaml() {
+    return "# " + preflight + "\n" + (preflight.isMet() ? TypedYaml.write(values()) : "");
+  }
+
+  /** Returns an object of status, reason, message, gpuNodes and values. */
+  public String toJson() {
+    return Json.write(
+        Json.object(
+            "status", preflight.status().toString(),
+            "reason", preflight.reason(),
+            "message", preflight.message(),
+            "gpuNodes", gpuNodes(),
+            "values", values()));
+  }
+
+  List<GpuNode> nodes() {
+    return nodes;
+  }
+
+  boolean runsDriver() {
+    return values.flag(Overrides.DRIVER).orElse(false);
+  }
+
+  /** Returns the version that every driver DaemonSet should have, if the values name one. */
+  Optional<String> wantedDriver() {
+    return runsDriver() && !values.flag(Overrides.DRIVER_RESOURCES).orElse(false)
+        ? values.at(Overrides.DRIVER_VERSION).map(Object::toString).filter(tag -> !tag.isEmpty())
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,62 @@
+package io.gpulabels.providers.stack;
+
+import static java.util.Objects.requireNonNull;
+
+import io.gpulabels.GpuLabels;
+import io.gpulabels.label.Toleration;
+import io.gpulabels.node.NodeSource;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Works out whether the GPU Operator can serve a set of nodes, and with which chart values.
+ * Immutable and thread-safe.
+ *
+ * <p>The nodes that count are those known to have NVIDIA GPUs, less Windows nodes and those
+ * labelled {@code nvidia.com/gpu.deploy.operands=false}. Each one's values are, from weakest to
+ * strongest: the built-in ones of its platform, a platform provider's, {@code spec.values} and
+ * {@code spec.driver.version}. Tolerations are added last. One release serves all nodes, so
+ * preflight passes only if all arrive at the same values.
+ */
+public final class StackPlanner {
+  /** Tolerates this library's ready-made taints, with any value and effect. */
+  public static final List<Toleration> DEFAULT_TOLERATIONS =
+      Stream.of("gpulabels.io/model", "gpulabels.io/not-ready", "nvidia.com/gpu")
+          .map(key -> new Toleration(key, Optional.empty(), Optional.empty()))
+          .toList();
+
+  private final GpuLabels labels;
+  private final List<Toleration> tolerations;
+
+  private StackPlanner(GpuLabels labels, List<Toleration> tolerations) {
+    this.labels = requireNonNull(labels, "labels");
+    this.tolerations = List.copyOf(tolerations);
+  }
+
+  /** Returns a planner that asks these platform providers, with {@link #DEFAULT_TOLERATIONS}. */
+  public static StackPlanner of(GpuLabels labels) {
+    return new StackPlanner(labels, DEFAULT_TOLERATIONS);
+  }
+
+  /**
+   * Returns a planner that adds these, in place of {@link #DEFAULT_TOLERATIONS}, to the chart's own
+   * tolerations for the operands and the NFD worker.
+   */
+  public StackPlanner tolerating(List<Toleration> tolerations) {
+    return new StackPlanner(labels, tolerations);
+  }
+
+  /**
+   * Makes the plan, which does not depend on the order of the nodes. A provider that fails leaves
+   * preflight unknown.
+   *
+   * @throws IOException if the nodes cannot be read
+   */
+  public StackPlan plan(NodeSource nodes, StackSpec spec) throws IOException {
+    Survey survey = new Survey(labels, spec);
+    nodes.forEach(survey::add);
+    return new Preflight(survey, spec, tolerations).plan();
+  }
+}
