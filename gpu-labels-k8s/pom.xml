@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>gpu-labels-k8s</artifactId>
-  <description>Writes labelings to Nodes through your fabric8 client; the node agent; a stand-in for GFD.</description>
+  <description>Writes labelings to Nodes through your fabric8 client; the node agent; a stand-in for GFD; a controller for the GPU Operator.</description>
 
   <dependencies>
     <dependency>
@@ -24,6 +24,12 @@
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client-api</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Only io.gpulabels.k8s.stack uses it. -->
+      <groupId>io.javaoperatorsdk</groupId>
+      <artifactId>operator-framework-core</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
@@ -142,4 +148,58 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- mvn -Dchart package: puts the GPU Operator's chart into the jar, for GpuStack. -->
+      <id>chart</id>
+      <activation>
+        <property>
+          <name>chart</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.2.0</version>
+            <executions>
+              <execution>
+                <id>chart</id>
+                <phase>generate-resources</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <!-- Defaults here, because MAVEN_OPTS could not override a property of the POM. -->
+                    <property name="chart.version" value="v26.3.3"/>
+                    <property name="chart.url"
+                        value="https://helm.ngc.nvidia.com/nvidia/charts/gpu-operator-${chart.version}.tgz"/>
+                    <property name="download" value="${project.build.directory}/chart.tgz"/>
+                    <mkdir dir="${project.build.directory}"/>
+                    <get src="${chart.url}" dest="${download}"/>
+                    <checksum file="${download}" algorithm="SHA-256" property="found"/>
+                    <echo level="info" message="The chart's SHA-256 is ${found}"/>
+                    <fail message="The SHA-256 of ${chart.url} is ${found}, not ${chart.sha256}">
+                      <condition>
+                        <and>
+                          <isset property="chart.sha256"/>
+                          <not>
+                            <equals arg1="${found}" arg2="${chart.sha256}" casesensitive="false"/>
+                          </not>
+                        </and>
+                      </condition>
+                    </fail>
+                    <move file="${download}"
+                        tofile="${project.build.outputDirectory}/io/gpulabels/k8s/stack/gpu-operator.tgz"/>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

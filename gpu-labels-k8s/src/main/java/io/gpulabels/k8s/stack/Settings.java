@@ -1,0 +1,14 @@
+package io.gpulabels.k8s.stack;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.gpulabels.providers.stack.StackPlanner;
+import java.time.Duration;
+
+/** What {@link GpuStack.Builder} has collected, and explains. */
+record Settings(
+    KubernetesClient client,
+    StackPlanner planner,
+    Chart.Source chart,
+    String helm,
+    String leaseNamespace,
+    Duration interval) {}
