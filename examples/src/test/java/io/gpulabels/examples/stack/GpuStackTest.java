@@ -29,6 +29,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -247,6 +248,39 @@ class GpuStackTest {
     stage.await("HelmInstalled True Installed");
     assertThat(stage.revisions()).containsExactly("1 superseded", "2 deployed");
     assertThat(stage.policy().get().getMetadata().getUid()).isEqualTo(uid);
+  }
+
+  @Test
+  @SuppressWarnings("try") // A stall works by being open.
+  void waitsForAPersonsHelmAndFinishesARemovalThatWasCutShort() throws Exception {
+    GpuStack first = start();
+    install();
+    FutureTask<Object> person =
+        new FutureTask<>(
+            () -> {
+              stage.helm(folder, "upgrade", "gpu-operator", CHART, "--no-hooks", "--set=note=mine");
+              return "done";
+            });
+    try (Stall stall = new Stall(stage)) {
+      new Thread(person).start();
+      stage.await("HelmInstalled Unknown Waiting", "another run of Helm");
+    }
+    person.get();
+    eventually().until(() -> stage.revisions().contains("3 deployed"));
+
+    try (Stall stall = new Stall(stage);
+        first) {
+      stage.gpu().delete();
+      eventually().until(() -> stage.revisions().contains("3 uninstalling"));
+    }
+    stage.create(
+        "{apiVersion: 'v1', kind: 'Secret', metadata: {namespace: 'gpu-operator', name: 'neighbour',"
+            + " labels: {owner: 'helm', name: 'neighbour'}}}");
+    start();
+    stage.awaitGone();
+    assertThat(stage.revisions()).isEmpty();
+    assertThat(stage.policy().get()).isNull();
+    assertThat(stage.namespace().get().isMarkedForDeletion()).isFalse();
   }
 
   @Test

@@ -14,7 +14,7 @@ final class Stall implements AutoCloseable {
       {name: '%1$s.example.com', objectSelector: {matchLabels: {stall: '%1$s'}}, failurePolicy: '%2$s',
        timeoutSeconds: %3$s, clientConfig: {url: 'https://127.0.0.1:%4$s'}, sideEffects: 'None',
        admissionReviewVersions: ['v1'],
-       rules: [{apiGroups: [''], apiVersions: ['v1'], resources: ['configmaps'], operations: ['CREATE', 'UPDATE']}]}
+       rules: [{apiGroups: [''], apiVersions: ['v1'], resources: ['configmaps'], operations: ['*']}]}
       """;
 
   private final Stage stage;
