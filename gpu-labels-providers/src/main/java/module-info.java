@@ -23,6 +23,7 @@ module io.gpulabels.providers {
   exports io.gpulabels.providers.rules;
   exports io.gpulabels.providers.select;
   exports io.gpulabels.providers.snapshot;
+  exports io.gpulabels.providers.stack;
 
   provides io.gpulabels.spi.HardwareProbe with
       io.gpulabels.providers.host.SysfsProbe,

@@ -3,6 +3,7 @@ package io.gpulabels;
 import static java.util.Objects.requireNonNull;
 
 import io.gpulabels.feature.Diagnostic;
+import io.gpulabels.feature.Fact;
 import io.gpulabels.feature.Features;
 import io.gpulabels.feature.Origin;
 import io.gpulabels.internal.Containment;
@@ -30,6 +31,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Function;
@@ -168,6 +170,11 @@ public final class GpuLabels {
   public List<String> reservedPrefixes(String service) {
     return new Inquiry(platforms)
         .all(provider -> provider.reservedPrefixes(service)).stream().sorted().toList();
+  }
+
+  /** Returns a provider's GPU Operator values for a Node; unknown if any provider failed. */
+  public Fact<Map<String, Object>> chartValues(NodeView node) {
+    return new Inquiry(platforms).chartValues(node);
   }
 
   /** Labels features from anywhere, such as a snapshot. It reads nothing of this host. */

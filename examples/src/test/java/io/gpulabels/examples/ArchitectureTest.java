@@ -37,6 +37,7 @@ class ArchitectureTest {
           List.of("internal"),
           List.of("catalog", "snapshot", "config"),
           List.of("host", "labelers", "platform"),
+
           List.of("rules"),
           List.of("nodes"),
           List.of("inspect", "select", "boot", "stack"));
@@ -91,6 +92,8 @@ class ArchitectureTest {
     forbid("io.gpulabels.k8s.plan", "io.fabric8..", "java.nio.file..", "java.time..");
     forbid("io.gpulabels.k8s.agent", "io.gpulabels.k8s.nfd");
     forbid("io.gpulabels.k8s.nfd", "io.gpulabels.k8s.agent");
+    forbid("io.gpulabels.k8s.stack", "io.gpulabels.k8s.agent", "io.gpulabels.k8s.nfd");
+    confine("io.javaoperatorsdk..", "io.gpulabels.k8s.stack");
   }
 
   @Test

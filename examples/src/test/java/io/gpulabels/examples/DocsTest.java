@@ -29,6 +29,8 @@ class DocsTest {
               "io.gpulabels.k8s",
               "io.gpulabels.k8s.agent",
               "io.gpulabels.k8s.plan",
+              "io.gpulabels.k8s.stack",
+              "io.gpulabels.providers.stack",
               "java.time",
               "java.util",
               "io.gpulabels",

@@ -17,6 +17,7 @@ import io.gpulabels.spi.PlatformProvider;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -153,6 +154,16 @@ public final class Inquiry {
         driver,
         plugin,
         faults);
+  }
+
+
+  /** Returns the first provider's chart values for a Node. */
+  public Fact<Map<String, Object>> chartValues(NodeView node) {
+    Platform platform = platform(node);
+    Optional<Map<String, Object>> values = first(provider -> provider.chartValues(node, platform));
+    return faults.isEmpty()
+        ? values.map(Fact::known).orElse(Fact.absent())
+        : Fact.unknown(faults.get(0).source() + ": " + faults.get(0).message());
   }
 
   private Fact<NodeGpus> gpus(NodeView node, @Nullable Verdict verdict, List<Evidence> evidence) {

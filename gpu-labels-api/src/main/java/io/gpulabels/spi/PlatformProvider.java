@@ -98,6 +98,14 @@ public interface PlatformProvider extends Plugin {
     return Optional.empty();
   }
 
+  /**
+   * Returns the values that the GPU Operator's Helm chart needs for a GPU Node: maps, lists, text,
+   * numbers and booleans. They are merged over the built-in ones.
+   */
+  default Optional<Map<String, Object>> chartValues(NodeView node, Platform platform) {
+    return Optional.empty();
+  }
+
   /** Returns the label prefixes, with their slash, that a service refuses in a pool's settings. */
   default List<String> reservedPrefixes(String service) {
     return List.of();

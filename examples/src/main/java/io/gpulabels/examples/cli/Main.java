@@ -67,6 +67,7 @@ public final class Main {
     subcommands.put("fleet", () -> new FleetCommand(environment));
     subcommands.put("remove", () -> new RemoveCommand());
     subcommands.put("gfd", () -> new GfdCommand(environment));
+    subcommands.put("stack", () -> StackCommand.withPlan(environment));
     if (args.length > 0 && subcommands.containsKey(args[0])) {
       // Reading a subcommand's annotations is slow, so only the one in use is built.
       subcommands.keySet().retainAll(Set.of(args[0]));
