@@ -151,7 +151,7 @@
 
   <profiles>
     <profile>
-      <!-- mvn -Dchart package: puts the GPU Operator's chart into the jar, for GpuStack. -->
+      <!-- mvn -Dchart=REPOSITORY package: puts the GPU Operator's chart into the jar, for GpuStack. -->
       <id>chart</id>
       <activation>
         <property>
@@ -174,8 +174,7 @@
                   <target>
                     <!-- Defaults here, because MAVEN_OPTS could not override a property of the POM. -->
                     <property name="chart.version" value="v26.3.3"/>
-                    <property name="chart.url"
-                        value="https://helm.ngc.nvidia.com/nvidia/charts/gpu-operator-${chart.version}.tgz"/>
+                    <property name="chart.url" value="${chart}/charts/gpu-operator-${chart.version}.tgz"/>
                     <property name="download" value="${project.build.directory}/chart.tgz"/>
                     <mkdir dir="${project.build.directory}"/>
                     <get src="${chart.url}" dest="${download}"/>

@@ -37,7 +37,6 @@ class ArchitectureTest {
           List.of("internal"),
           List.of("catalog", "snapshot", "config"),
           List.of("host", "labelers", "platform"),
-
           List.of("rules"),
           List.of("nodes"),
           List.of("inspect", "select", "boot", "stack"));
@@ -76,10 +75,12 @@ class ArchitectureTest {
     confine("com.sun.jna..", "io.gpulabels.nvml");
     confine("com.fasterxml..", "io.gpulabels.providers.internal");
     confine("org.snakeyaml..", "io.gpulabels.providers.internal");
+    confine("org.tomlj..", "io.gpulabels.providers.boot");
+    confine("org.apache.james..", "io.gpulabels.providers.boot");
     confine("picocli..", "io.gpulabels.examples.cli");
     noClasses()
         .that()
-        .resideOutsideOfPackages("io.gpulabels.k8s..", "io.gpulabels.examples.cli")
+        .resideOutsideOfPackages("io.gpulabels.k8s..", "io.gpulabels.examples..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.fabric8..", "io.gpulabels.k8s..")
@@ -90,9 +91,12 @@ class ArchitectureTest {
   void theKubernetesModuleKeepsItsPartsApart() {
     forbid("io.gpulabels.k8s..", "io.gpulabels.nvml..", "io.gpulabels.internal..");
     forbid("io.gpulabels.k8s.plan", "io.fabric8..", "java.nio.file..", "java.time..");
-    forbid("io.gpulabels.k8s.agent", "io.gpulabels.k8s.nfd");
-    forbid("io.gpulabels.k8s.nfd", "io.gpulabels.k8s.agent");
-    forbid("io.gpulabels.k8s.stack", "io.gpulabels.k8s.agent", "io.gpulabels.k8s.nfd");
+    List<String> siblings = List.of("agent", "fleet", "nfd", "stack");
+    for (String from : siblings) {
+      siblings.stream()
+          .filter(to -> !to.equals(from))
+          .forEach(to -> forbid("io.gpulabels.k8s." + from, "io.gpulabels.k8s." + to));
+    }
     confine("io.javaoperatorsdk..", "io.gpulabels.k8s.stack");
   }
 

@@ -156,7 +156,6 @@ public final class Inquiry {
         faults);
   }
 
-
   /** Returns the first provider's chart values for a Node. */
   public Fact<Map<String, Object>> chartValues(NodeView node) {
     Platform platform = platform(node);

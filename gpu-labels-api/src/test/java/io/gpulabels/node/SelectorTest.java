@@ -3,6 +3,8 @@ package io.gpulabels.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.gpulabels.feature.Diagnostic;
+import io.gpulabels.testing.Mutations;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -110,5 +112,26 @@ class SelectorTest {
       assertThat(Selector.parse(selector.toString())).as(text).isEqualTo(selector);
     }
     assertThat(accepted).isGreaterThan(1000);
+  }
+
+  @Test
+  void answersAnyMutationWithASelectorThatReadsBackOrAnError() {
+    List<String> seeds = List.of("a.io/b in (c,d),!e", "a!=b,c==d,e>1,f<2", "a notin (),b=");
+    Random random = new Random(6);
+    int parsed = 0;
+    for (int i = 0; i < 30_000; i++) {
+      String text = Mutations.of(seeds, random);
+      try {
+        Selector selector = Selector.parse(text);
+        assertThat(Selector.parse(selector.toString())).as(text).isEqualTo(selector);
+        parsed++;
+      } catch (IllegalArgumentException e) {
+        assertThat(e)
+            .as(text)
+            .hasMessageStartingWith(
+                '"' + Diagnostic.printable(text) + "\" is not a label selector");
+      }
+    }
+    assertThat(parsed).isGreaterThan(1000);
   }
 }

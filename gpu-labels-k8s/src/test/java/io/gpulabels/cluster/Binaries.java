@@ -33,9 +33,18 @@ public final class Binaries {
         .get("helm");
   }
 
-  static Map<String, Path> find() throws IOException, InterruptedException {
+  /** Returns a kubelet. Without one, it skips the test, or fails under CI. */
+  public static Path kubelet() throws IOException, InterruptedException {
+    return kubernetes().require(List.of("kubelet"), program -> true).get("kubelet");
+  }
+
+  private static Binaries kubernetes() {
     return new Binaries(
-            "kubernetes-1.34", "kubernetes-server=1.34", "kubernetes-client=1.34", "etcd")
+        "kubernetes-1.34", "kubernetes-server=1.34", "kubernetes-client=1.34", "etcd");
+  }
+
+  static Map<String, Path> find() throws IOException, InterruptedException {
+    return kubernetes()
         .require(List.of("etcd", "kube-apiserver", "kube-scheduler", "kubectl"), program -> true);
   }
 

@@ -1,5 +1,6 @@
 package io.gpulabels.cluster;
 
+import static io.gpulabels.cluster.Cluster.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
@@ -257,6 +258,15 @@ public final class Cluster {
       }
     }
     return requests;
+  }
+
+  /** Returns how many patches of Nodes the audit log holds, whatever their outcome. */
+  public long patches() throws IOException {
+    try (Stream<String> lines = Files.lines(folder.resolve("audit.log"))) {
+      return lines
+          .filter(line -> line.contains("\"verb\":\"patch\"") && line.contains("/nodes/"))
+          .count();
+    }
   }
 
   /** Returns the addresses of all audited requests. */

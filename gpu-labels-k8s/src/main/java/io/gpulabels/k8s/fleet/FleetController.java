@@ -39,14 +39,14 @@ public final class FleetController implements AutoCloseable {
   private final Supervisor supervisor;
 
   private FleetController(Builder builder) {
-    Leadership leadership = new Leadership(builder.client, builder.lease, ticker::wake);
+
     supervisor =
         new Supervisor(
             builder.client,
             builder.planner,
             new RuledLabels(builder.labels, builder.rules),
             builder.concurrency,
-            leadership);
+            new Leadership(builder.client, builder.lease, ticker::wake));
     server =
         builder.address == null
             ? null
@@ -84,7 +84,7 @@ public final class FleetController implements AutoCloseable {
    * Stops the controller, waits for its threads and gives up its Lease. Nodes keep their labels.
    */
   @Override
-  public void close() {
+  public synchronized void close() {
     ticker.close();
     supervisor.close();
     if (server != null) {

@@ -77,7 +77,7 @@ final class Supervisor implements Ticker.Step, StatusServer.Status, AutoCloseabl
   @Override
   public boolean isInSync() {
     Office held = office;
-    return held == null ? leadership.isSettled() && !leadership.isLeading() : held.hasListed();
+    return held == null ? leadership.isStandingBy() : held.hasListed();
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.gpulabels.k8s.stack;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.gpulabels.k8s.internal.ApiErrors;
 import io.gpulabels.k8s.internal.Backoff;
+import io.gpulabels.k8s.internal.Candidacy;
 import io.gpulabels.k8s.internal.News;
 import io.gpulabels.k8s.internal.Ticker;
 import java.time.Duration;
@@ -79,7 +80,9 @@ final class Supervisor implements AutoCloseable {
     try {
       settings.client().resources(Gpu.class).list();
       need = "use a Lease in the namespace " + settings.leaseNamespace() + ":";
-      candidacy = new Candidacy(settings.client(), settings.leaseNamespace(), ticker::wake);
+      candidacy =
+          new Candidacy(
+              settings.client(), settings.leaseNamespace(), "gpu-labels-stack", ticker::wake);
       LOG.info("standing for election");
       outage.succeed();
       news.problems(List.of());

@@ -7,7 +7,7 @@ import io.gpulabels.node.InstanceType;
 import io.gpulabels.node.Selector;
 import io.gpulabels.providers.internal.Json;
 import io.gpulabels.providers.internal.Manifests;
-import io.gpulabels.providers.internal.Yaml;
+import io.gpulabels.providers.internal.TypedYaml;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -117,7 +117,7 @@ public record NodePoolTemplate(
             "startupTaints",
             Manifests.taints(startupTaints));
     spec.values().removeIf(List.of()::equals);
-    return Yaml.write(
+    return TypedYaml.write(
         Map.of(
             "spec",
             Map.of("template", Json.object("metadata", Map.of("labels", labels), "spec", spec))));

@@ -4,7 +4,7 @@ import io.gpulabels.BadInputException;
 import io.gpulabels.providers.internal.Documents;
 import io.gpulabels.providers.internal.Element;
 import io.gpulabels.providers.internal.Json;
-import io.gpulabels.providers.internal.Yaml;
+import io.gpulabels.providers.internal.TypedYaml;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -103,7 +103,7 @@ final class Nodeadm {
     List<String> flags = KubeletFlags.of(marks);
     return flags.isEmpty()
         ? ""
-        : Yaml.write(
+        : TypedYaml.write(
             Json.object(
                 "apiVersion",
                 "node.eks.aws/v1alpha1",

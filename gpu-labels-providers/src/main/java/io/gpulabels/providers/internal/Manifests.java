@@ -5,7 +5,7 @@ import io.gpulabels.label.Toleration;
 import io.gpulabels.node.Selector;
 import java.util.List;
 
-/** Spells our values as Kubernetes objects do, for {@link Json} and {@link Yaml}. */
+/** Spells our values as Kubernetes objects do, for {@link Json} and {@link TypedYaml}. */
 public final class Manifests {
   private Manifests() {}
 

@@ -1,9 +1,7 @@
 package io.gpulabels.providers.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.gpulabels.BadInputException;
-import java.io.ByteArrayInputStream;
+import java.io.StringReader;
 import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -42,13 +40,12 @@ public final class TypedYaml {
   private static final Pattern FALSE =
       Pattern.compile("n|N|no|No|NO|false|False|FALSE|off|Off|OFF");
   private static final Pattern OCTAL = Pattern.compile("[-+]?0[0-7]+");
-  private static final Pattern PLAIN_KEY =
+  private static final Pattern WORD =
       Pattern.compile("(?i)(?!(y|n|yes|no|on|off|true|false|null)$)[a-z][-\\w./]*");
 
   private static final class Text extends StringWriter implements StreamDataWriter {}
 
   private final String name;
-  private int values;
 
   private TypedYaml(String name) {
     this.name = name;
@@ -63,9 +60,7 @@ public final class TypedYaml {
   public static List<Object> read(String name, String text) {
     // This pass refuses, with line and column, what is malformed, repeated or nested too deep.
     YamlDocuments.parse(
-        name,
-        new ByteArrayInputStream(text.getBytes(UTF_8)),
-        new TreeBuilder(document -> {}, null, Set.of()));
+        name, 1, new StringReader(text), new TreeBuilder(document -> {}, null, Set.of()));
     TypedYaml reader = new TypedYaml(name);
     List<Object> documents = new ArrayList<>();
     try {
@@ -84,7 +79,10 @@ public final class TypedYaml {
     return documents;
   }
 
-  /** Writes ASCII in which all text is quoted, so that no reader takes it for anything else. */
+  /**
+   * Writes ASCII in which text is quoted unless it is a plain word, so that no reader takes it for
+   * anything else.
+   */
   public static String write(Map<String, ?> document) {
     DumpSettings settings =
         DumpSettings.builder()
@@ -98,8 +96,8 @@ public final class TypedYaml {
   }
 
   private @Nullable Object value(Node node, int depth) {
-    if (++values > TreeBuilder.MAX_ELEMENTS || depth > TreeBuilder.MAX_DEPTH) {
-      throw new BadInputException(name, "too large once its aliases are expanded");
+    if (depth > TreeBuilder.MAX_DEPTH) {
+      throw new BadInputException(name, "nested too deep once its aliases are expanded");
     }
     if (node instanceof MappingNode mapping) {
       Map<String, @Nullable Object> fields = new LinkedHashMap<>();
@@ -143,7 +141,7 @@ public final class TypedYaml {
   private static Node node(@Nullable Object value) {
     if (value instanceof Map<?, ?> map) {
       List<NodeTuple> fields = new ArrayList<>();
-      map.forEach((key, field) -> fields.add(new NodeTuple(key(key.toString()), node(field))));
+      map.forEach((key, field) -> fields.add(new NodeTuple(node(key.toString()), node(field))));
       return new MappingNode(Tag.MAP, fields, FlowStyle.BLOCK);
     }
     if (value instanceof List<?> list) {
@@ -151,16 +149,13 @@ public final class TypedYaml {
           Tag.SEQ, list.stream().map(TypedYaml::node).toList(), FlowStyle.BLOCK);
     }
     if (value instanceof String text) {
-      return new ScalarNode(Tag.STR, text, ScalarStyle.DOUBLE_QUOTED);
+      return new ScalarNode(
+          Tag.STR,
+          text,
+          WORD.matcher(text).matches() ? ScalarStyle.PLAIN : ScalarStyle.DOUBLE_QUOTED);
     }
     String text = String.valueOf(value);
     return new ScalarNode(
         new CoreSchema().getScalarResolver().resolve(text, true), text, ScalarStyle.PLAIN);
-  }
-
-  private static Node key(String key) {
-    return PLAIN_KEY.matcher(key).matches()
-        ? new ScalarNode(Tag.STR, key, ScalarStyle.PLAIN)
-        : node(key);
   }
 }

@@ -4,7 +4,7 @@ import io.gpulabels.feature.Vendor;
 import io.gpulabels.label.Toleration;
 import io.gpulabels.providers.internal.Json;
 import io.gpulabels.providers.internal.Manifests;
-import io.gpulabels.providers.internal.Yaml;
+import io.gpulabels.providers.internal.TypedYaml;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ public record Profile(
 
   /** Returns the YAML of the fields of a Pod's spec that put it on such a node. */
   public String toPodYaml() {
-    return Yaml.write(placement());
+    return TypedYaml.write(placement());
   }
 
   /**
@@ -46,7 +46,7 @@ public record Profile(
    * selector.
    */
   public String toAcceleratorProfile() {
-    return Yaml.write(
+    return TypedYaml.write(
         Json.object(
             "apiVersion",
             "dashboard.opendatahub.io/v1",
@@ -80,7 +80,7 @@ public record Profile(
             1,
             "defaultCount",
             1);
-    return Yaml.write(
+    return TypedYaml.write(
         Json.object(
             "apiVersion",
             "infrastructure.opendatahub.io/v1",
@@ -97,7 +97,7 @@ public record Profile(
                 Json.object("type", "Node", "node", placement()))));
   }
 
-  private Object placement() {
+  private Map<String, ?> placement() {
     return Json.object(
         "nodeSelector", nodeSelector, "tolerations", Manifests.tolerations(tolerations));
   }

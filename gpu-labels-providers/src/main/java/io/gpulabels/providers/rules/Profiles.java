@@ -7,7 +7,7 @@ import io.gpulabels.label.Taint;
 import io.gpulabels.label.Toleration;
 import io.gpulabels.providers.catalog.GpuResource;
 import io.gpulabels.providers.internal.Manifests;
-import io.gpulabels.providers.internal.Yaml;
+import io.gpulabels.providers.internal.TypedYaml;
 import io.gpulabels.providers.labelers.LabelKeys;
 import io.gpulabels.spi.Options;
 import java.util.ArrayList;
@@ -74,7 +74,7 @@ public final class Profiles {
 
   /** Returns {@link #forSystemPods} as the YAML of a Pod's {@code tolerations} field. */
   public static String forSystemPodsAsYaml(RuleSet rules) {
-    return Yaml.write(Map.of("tolerations", Manifests.tolerations(forSystemPods(rules))));
+    return TypedYaml.write(Map.of("tolerations", Manifests.tolerations(forSystemPods(rules))));
   }
 
   private static List<Rule> mayTaint(RuleSet rules, Features node) {

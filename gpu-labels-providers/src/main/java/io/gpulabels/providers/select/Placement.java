@@ -9,7 +9,7 @@ import io.gpulabels.node.NodeView;
 import io.gpulabels.node.Selector;
 import io.gpulabels.providers.internal.Json;
 import io.gpulabels.providers.internal.Manifests;
-import io.gpulabels.providers.internal.Yaml;
+import io.gpulabels.providers.internal.TypedYaml;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -116,7 +116,7 @@ public final class Placement {
    * its container.
    */
   public String toYaml() {
-    return Yaml.write(fields());
+    return TypedYaml.write(fields());
   }
 
   /** Returns what {@link #toYaml} does, as JSON. */
@@ -124,7 +124,7 @@ public final class Placement {
     return Json.write(fields());
   }
 
-  private Object fields() {
+  private Map<String, ?> fields() {
     List<?> all =
         terms.stream()
             .map(term -> Map.of("matchExpressions", Manifests.expressions(term)))

@@ -3,12 +3,15 @@ package io.gpulabels.providers.stack;
 import static java.util.Objects.requireNonNull;
 
 import io.gpulabels.GpuLabels;
+import io.gpulabels.label.Taint;
 import io.gpulabels.label.Toleration;
 import io.gpulabels.node.NodeSource;
+import io.gpulabels.providers.labelers.LabelKeys;
+import io.gpulabels.providers.rules.Profiles;
+import io.gpulabels.providers.rules.RuleSet;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Works out whether the GPU Operator can serve a set of nodes, and with which chart values.
@@ -23,7 +26,14 @@ import java.util.stream.Stream;
 public final class StackPlanner {
   /** Tolerates this library's ready-made taints, with any value and effect. */
   public static final List<Toleration> DEFAULT_TOLERATIONS =
-      Stream.of("gpulabels.io/model", "gpulabels.io/not-ready", "nvidia.com/gpu")
+      RuleSet.readyMadeNames().stream()
+          .flatMap(
+              name ->
+                  Profiles.forSystemPods(RuleSet.readyMade(name, Taint.Effect.NO_SCHEDULE))
+                      .stream())
+          .map(Toleration::key)
+          .filter(key -> key.startsWith(LabelKeys.PREFIX) || key.startsWith("nvidia.com/"))
+          .sorted()
           .map(key -> new Toleration(key, Optional.empty(), Optional.empty()))
           .toList();
 

@@ -67,6 +67,6 @@ class ValuesYamlTest {
 
     assertThatExceptionOfType(BadInputException.class)
         .isThrownBy(() -> yaml(text.toString()))
-        .withMessage("test: too large once its aliases are expanded");
+        .withMessageContaining("with aliases written out");
   }
 }

@@ -1,4 +1,4 @@
-package io.gpulabels.k8s.stack;
+package io.gpulabels.k8s.internal;
 
 import static java.net.HttpURLConnection.HTTP_CONFLICT;
 
@@ -23,8 +23,8 @@ import org.slf4j.LoggerFactory;
  * that the Operator SDK uses, without the SDK's part: on losing, that exits the JVM or keeps
  * reconciling.
  */
-final class Candidacy implements AutoCloseable {
-  private static final String LEASE = "gpu-labels-stack";
+public final class Candidacy implements AutoCloseable {
+
   private static final Duration VALID = Duration.ofSeconds(30);
   private static final Duration TRUSTED = Duration.ofSeconds(20);
   private static final Duration RETRY = Duration.ofSeconds(2);
@@ -35,8 +35,8 @@ final class Candidacy implements AutoCloseable {
   private volatile long renewedAt;
 
   /** Enters the election. Throws if this client could never take the Lease. */
-  Candidacy(KubernetesClient client, String namespace, Runnable changed) {
-    checkAccess(client, namespace);
+  public Candidacy(KubernetesClient client, String namespace, String name, Runnable changed) {
+    checkAccess(client, namespace, name);
     String identity =
         Objects.requireNonNullElse(System.getenv("HOSTNAME"), "gpu-labels")
             + "_"
@@ -57,23 +57,24 @@ final class Candidacy implements AutoCloseable {
             .leaderElector()
             .withConfig(
                 new LeaderElectionConfig(
-                    new TimedLock(namespace, identity),
+                    new TimedLock(namespace, name, identity),
                     VALID,
                     TRUSTED,
                     RETRY,
                     callbacks,
                     false,
-                    LEASE))
+                    name))
             .build();
     election = elector.start();
   }
 
   /** A renewal can hang for longer than the Lease lasts, and the elector says nothing meanwhile. */
-  boolean leads() {
+  public boolean leads() {
     return won && System.nanoTime() - renewedAt < TRUSTED.toNanos();
   }
 
-  boolean isOver() {
+  /** Returns whether it is time for a new run. */
+  public boolean isOver() {
     return election.isDone();
   }
 
@@ -92,13 +93,13 @@ final class Candidacy implements AutoCloseable {
   }
 
   /** The elector would retry for ever, and tell only its own log why. */
-  private static void checkAccess(KubernetesClient client, String namespace) {
+  private static void checkAccess(KubernetesClient client, String namespace, String name) {
     var lease =
         client.resource(
             new LeaseBuilder()
                 .withNewMetadata()
                 .withNamespace(namespace)
-                .withName(LEASE)
+                .withName(name)
                 .endMetadata()
                 .build());
     try {
@@ -113,8 +114,8 @@ final class Candidacy implements AutoCloseable {
   }
 
   private final class TimedLock extends LeaseLock {
-    TimedLock(String namespace, String identity) {
-      super(namespace, LEASE, identity);
+    TimedLock(String namespace, String name, String identity) {
+      super(namespace, name, identity);
     }
 
     @Override

@@ -1,0 +1,202 @@
+package io.gpulabels.providers.select;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.gpulabels.GpuLabels;
+import io.gpulabels.label.Key;
+import io.gpulabels.label.Taint;
+import io.gpulabels.label.Toleration;
+import io.gpulabels.node.InstanceType;
+import io.gpulabels.node.NodeGpus;
+import io.gpulabels.node.NodeView;
+import io.gpulabels.providers.catalog.ModelTable;
+import io.gpulabels.providers.config.MigStrategy;
+import io.gpulabels.providers.nodes.Fixtures;
+import io.gpulabels.providers.rules.RuleSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PlacementsTest {
+  private static final GpuLabels LABELS = GpuLabels.builder().build();
+  private static final Placements PLACEMENTS = Placements.of(LABELS);
+  private static final GpuRequirement ANY = GpuRequirement.any();
+  private static final Map<String, String> SERVICES =
+      Map.of("aws", "eks", "gcp", "gke", "azure", "aks", "oci", "oke");
+
+  private static NodeView labelled(NodeView node) {
+    return node.withLabels(LABELS.labelNode(node).labels());
+  }
+
+  private static boolean matches(Placement placement, NodeView node) {
+    return placement.terms().stream().anyMatch(term -> term.matches(node));
+  }
+
+  @Test
+  void everyTargetPicksExactlyTheTypesThatMeetARandomRequirement() {
+    Random random = new Random(5);
+    for (int round = 0; round < 40; round++) {
+      String cloud = LABELS.catalog().clouds().get(round % 4);
+      List<InstanceType> types = LABELS.catalog().types(cloud);
+      List<InstanceType> whole =
+          types.stream()
+              .filter(
+                  type -> type.gpus().fraction().isEmpty() && type.gpus().memoryGb().isPresent())
+              .toList();
+      NodeGpus like = whole.get(random.nextInt(whole.size())).gpus();
+      int memory = 1 + random.nextInt(like.memoryGb().orElseThrow());
+      boolean byModel = random.nextBoolean();
+      GpuRequirement need =
+          (byModel ? ANY.models(like.model().orElseThrow()) : ANY.vendor(like.vendor()))
+              .memoryGb(memory);
+      List<Placement> placements =
+          List.of(
+              PLACEMENTS.byLabels(need),
+              PLACEMENTS.byInstanceTypes(cloud, need),
+              PLACEMENTS.byService(SERVICES.get(cloud), need));
+      for (InstanceType type : types) {
+        NodeGpus gpus = type.gpus();
+        NodeView.Builder node =
+            NodeView.builder("n").label("node.kubernetes.io/instance-type", type.name());
+        LABELS.predict(cloud, type.name()).labels().forEach(node::label);
+        LABELS
+            .catalog()
+            .nativeLabels(SERVICES.get(cloud))
+            .orElseThrow()
+            .models()
+            .forEach(
+                (label, meaning) -> {
+                  if (meaning.model().equals(gpus.model())
+                      && (meaning.memoryGb().isEmpty()
+                          || gpus.fraction().isPresent()
+                          || meaning.memoryGb().equals(gpus.memoryGb()))) {
+                    node.label(label.key(), label.value());
+                  }
+                });
+        boolean fits =
+            gpus.vendor().equals(like.vendor())
+                && (!byModel || gpus.model().equals(like.model()))
+                && gpus.fraction().isEmpty()
+                && gpus.memoryGb().orElse(0) >= memory;
+
+        assertThat(placements)
+            .as("%s for %s, %d GB", type, like, memory)
+            .allMatch(placement -> matches(placement, node.build()) == fits);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "gke-a100-mig, gcp",
+    "gke-t4-time-sharing, gcp",
+    "eks-eksctl-t4-shared, aws",
+    "eks-karpenter-g6f, aws",
+    "aks-a10-fraction, azure"
+  })
+  void givesNoPartOfAGpuToAPodThatWantsAWholeOneEvenBeforeOurLabels(String name, String cloud) {
+    NodeView node = Fixtures.named(name);
+
+    for (Placement whole :
+        List.of(
+            PLACEMENTS.byLabels(ANY.whole()),
+            PLACEMENTS.byInstanceTypes(cloud, ANY.whole()),
+            PLACEMENTS.byService(SERVICES.get(cloud), ANY.whole()))) {
+      assertThat(matches(whole, node) || matches(whole, labelled(node))).isFalse();
+      assertThat(whole.fit(node).verdict()).isEqualTo(Fit.Verdict.NO);
+    }
+    assertThat(matches(PLACEMENTS.byLabels(ANY), labelled(node))).isTrue();
+  }
+
+  @Test
+  void namesOnlyKnownModelsInNativeLabels() {
+    for (String service : SERVICES.values()) {
+      LABELS
+          .catalog()
+          .nativeLabels(service)
+          .orElseThrow()
+          .models()
+          .forEach(
+              (label, gpus) ->
+                  assertThat(
+                          ModelTable.byModel(
+                              gpus.vendor().orElseThrow(), gpus.model().orElseThrow()))
+                      .as(label.toString())
+                      .isNotEmpty());
+    }
+  }
+
+  @Test
+  void saysWhyANodeFitsOrNot() {
+    Placement h100 = PLACEMENTS.byLabels(ANY.models("nvidia-h100").memoryGb(80).count(8));
+    NodeView node = Fixtures.named("gke-h100-operator");
+
+    assertThat(h100.fit(node).verdict()).isEqualTo(Fit.Verdict.NOT_YET);
+    assertThat(h100.fit(labelled(node)).toString())
+        .contains("fits", "gpulabels.io/model is H100", "it offers 8 nvidia.com/gpu");
+    assertThat(PLACEMENTS.byLabels(ANY.models("l4")).fit(Fixtures.named("eks-auto-g6e")).reasons())
+        .contains("gpulabels.io/model is L40S, not L4");
+    assertThat(
+            PLACEMENTS
+                .byLabels(ANY)
+                .fit(
+                    Fixtures.node("aws://", "type=g5.xlarge")
+                        .put(new Key(Key.Kind.TAINT, "sku:NoSchedule"), "gpu")
+                        .build())
+                .reasons())
+        .containsExactly("the taint sku=gpu:NoSchedule is not tolerated");
+  }
+
+  @Test
+  void asksForMigDevicesAsEachStrategyOffersThem() {
+    GpuRequirement slice = ANY.mig("1G.5gb", MigStrategy.MIXED);
+
+    assertThat(PLACEMENTS.byLabels(slice).resource()).isEqualTo("nvidia.com/mig-1g.5gb");
+    assertThat(PLACEMENTS.byService("gke", slice).fit(Fixtures.named("gke-a100-mig")).verdict())
+        .isEqualTo(Fit.Verdict.FITS);
+    assertThat(PLACEMENTS.byLabels(ANY.mig("1g.5gb+me", MigStrategy.SINGLE)).terms().toString())
+        .contains("gpulabels.io/mig=all-1g.5gb.me");
+  }
+
+  @Test
+  void toleratesTheTaintsOfAHealthyCardThatNoCloudRents() {
+    Placements ruled =
+        PLACEMENTS.withRules(
+            RuleSet.join(
+                RuleSet.readyMadeNames().stream()
+                    .map(name -> RuleSet.readyMade(name, Taint.Effect.NO_SCHEDULE))
+                    .toList()));
+
+    assertThat(ruled.byLabels(ANY.models("flex-140")).tolerations())
+        .extracting(Toleration::key)
+        .containsExactly("gpu.intel.com/i915", "gpulabels.io/model");
+  }
+
+  @Test
+  void refusesWhatCannotBeMeant() {
+    Map<String, GpuRequirement> wrong =
+        Map.of(
+            "A100",
+            ANY.models("X100"),
+            "one vendor",
+            ANY.models("H100", "MI300X"),
+            "less than 80 GB",
+            ANY.memoryGb(80).mig("1g.10gb", MigStrategy.MIXED),
+            "neither whole",
+            ANY.whole().mig("1g.10gb", MigStrategy.MIXED),
+            "a model and a size",
+            ANY.models("A100-80GB"),
+            "No instance type of aws",
+            ANY.models("T4").memoryGb(80));
+
+    wrong.forEach(
+        (message, need) ->
+            assertThatThrownBy(() -> PLACEMENTS.byInstanceTypes("aws", need))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining(message));
+  }
+}
