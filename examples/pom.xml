@@ -91,6 +91,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <build>
@@ -115,6 +117,30 @@
                   <version>${jmh.version}</version>
                 </path>
               </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- These need the other modules' jars. -->
+            <id>packaged</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*IT.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <project.version>${project.version}</project.version>
+                <build.folder>${build.folder}</build.folder>
+                <maven.home>${maven.home}</maven.home>
+                <local.repository>${settings.localRepository}</local.repository>
+              </systemPropertyVariables>
             </configuration>
           </execution>
         </executions>

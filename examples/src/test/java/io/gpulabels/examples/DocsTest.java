@@ -31,6 +31,10 @@ class DocsTest {
               "io.gpulabels.k8s.plan",
               "io.gpulabels.k8s.stack",
               "io.gpulabels.providers.stack",
+              "io.gpulabels.k8s.fleet",
+              "io.gpulabels.providers.boot",
+              "io.gpulabels.providers.rules",
+              "io.gpulabels.providers.select",
               "java.time",
               "java.util",
               "io.gpulabels",
@@ -41,7 +45,11 @@ class DocsTest {
               "io.gpulabels.providers.snapshot",
               "io.gpulabels.spi")
           .map(name -> "import " + name + ".*;")
-          .collect(Collectors.joining());
+          .collect(
+              Collectors.joining(
+                  "",
+                  "",
+                  "import io.fabric8.kubernetes.api.model.PodSpec; import io.fabric8.kubernetes.api.model.PodSpecBuilder;"));
 
   static List<String> snippets(Path page) throws IOException {
     return SNIPPET.matcher(Files.readString(page)).results().map(match -> match.group(1)).toList();

@@ -136,7 +136,7 @@ class OwnJvmTest {
   void worksOnTheModulePath() throws Exception {
     Predicate<String> isModule =
         Pattern.compile(
-                "gpu-labels-(api|nvml|providers)/.*(/classes|(?<!tests)\\.jar)$|/(jna|slf4j-api|jackson-core|snakeyaml-engine)-")
+                "gpu-labels-(api|nvml|providers)/.*(/classes|(?<!tests)\\.jar)$|/(jna|slf4j-api|jackson-core|snakeyaml-engine|re2j|tomlj|apache-mime4j-core|commons-io)-")
             .asPredicate();
     Path config = Files.writeString(folder.resolve("config.yaml"), "flags: {migStrategy: single}");
     Ended ended =

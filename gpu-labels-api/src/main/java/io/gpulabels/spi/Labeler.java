@@ -1,6 +1,7 @@
 package io.gpulabels.spi;
 
 import io.gpulabels.feature.Features;
+import io.gpulabels.feature.Host;
 import io.gpulabels.label.LabelerOutput;
 
 /** Turns features into labels and taints. */

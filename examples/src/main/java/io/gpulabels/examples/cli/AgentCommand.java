@@ -30,7 +30,7 @@ final class AgentCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     GpuLabels labels = labeling.build(environment, spec.commandLine().getErr());
-    try (KubernetesClient client = Clients.open(node.kubeconfig);
+    try (KubernetesClient client = Clients.open(node.cluster);
         ClusterRules watched = clusterRules.watch(client)) {
       NodeAgent.Builder builder =
           NodeAgent.builder(client, labels, node.name)

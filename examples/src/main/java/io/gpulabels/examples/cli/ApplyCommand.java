@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.gpulabels.GpuLabels;
 import io.gpulabels.k8s.NodeLabeler;
 import io.gpulabels.label.Labeling;
+import io.gpulabels.node.NodeView;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -29,14 +30,14 @@ final class ApplyCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     GpuLabels local = labeling.build(environment, spec.commandLine().getErr());
-    try (KubernetesClient client = Clients.open(node.kubeconfig)) {
+    try (KubernetesClient client = Clients.open(node.cluster)) {
       GpuLabels labels =
           clusterRules
               .read(client)
               .map(read -> local.withLabeler(labeling.rules.read().plus(read)))
               .orElse(local);
       NodeLabeler labeler = new NodeLabeler(client, policy.planner(node.owner));
-      Labeling here = labels.labelHost();
+      Labeling here = labels.withOption(NodeView.builder(node.name).build()).labelHost();
       int probed = Exit.after(here.diagnostics(), spec.commandLine().getErr());
       int applied =
           result.run(

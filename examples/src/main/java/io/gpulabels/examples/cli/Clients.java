@@ -18,7 +18,11 @@ final class Clients {
   private Clients() {}
 
   /** Uses the given kubeconfig, or else the usual one, or else the Pod's service account. */
-  static KubernetesClient open(@Nullable Path kubeconfig) {
+  static KubernetesClient open(ClusterOptions cluster) {
+    return open(cluster.kubeconfig, cluster.context);
+  }
+
+  static KubernetesClient open(@Nullable Path kubeconfig, @Nullable String context) {
     if (kubeconfig != null && !Files.isRegularFile(kubeconfig)) {
       throw new BadInputException(kubeconfig.toString(), "no such file");
     }
@@ -29,8 +33,14 @@ final class Clients {
     try {
       Config config =
           kubeconfig == null
-              ? Config.autoConfigure(null)
-              : Config.fromKubeconfig(kubeconfig.toFile());
+              ? Config.autoConfigure(context)
+              : Config.fromKubeconfig(context, kubeconfig.toFile());
+      // The client would fall back on the current context, which is another cluster.
+      if (context != null
+          && (config.getCurrentContext() == null
+              || !context.equals(config.getCurrentContext().getName()))) {
+        throw new BadInputException(place, "no context is named " + context);
+      }
       // With nothing to go on, the client would guess a server's name.
       if (config.getMasterUrl().startsWith("https://kubernetes.default.svc/")
           && config.getCurrentContext() == null) {
@@ -51,8 +61,8 @@ final class Clients {
   }
 
   /** Returns a cluster's Nodes, to be read once. Its client is closed then. */
-  static NodeSource nodes(@Nullable Path kubeconfig) {
-    KubernetesClient client = open(kubeconfig);
+  static NodeSource nodes(ClusterOptions cluster) {
+    KubernetesClient client = open(cluster);
     return action -> {
       try (client) {
         Nodes.in(client).forEach(action);

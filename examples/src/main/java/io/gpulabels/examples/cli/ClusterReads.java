@@ -8,7 +8,6 @@ import io.gpulabels.node.NodeSource;
 import io.gpulabels.node.NodeView.Detail;
 import io.gpulabels.providers.inspect.ResourceSlices;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,17 +15,17 @@ import org.jspecify.annotations.Nullable;
 final class ClusterReads {
   private ClusterReads() {}
 
-  static NodeSource nodes(@Nullable Path kubeconfig, List<String> names, Detail detail) {
+  static NodeSource nodes(ClusterOptions cluster, List<String> names, Detail detail) {
     return action -> {
-      try (KubernetesClient client = Clients.open(kubeconfig)) {
+      try (KubernetesClient client = Clients.open(cluster)) {
         Nodes.named(client, names, detail).forEach(action);
       }
     };
   }
 
-  static Fact<ResourceSlices> slices(@Nullable Path kubeconfig, @Nullable String node)
+  static Fact<ResourceSlices> slices(ClusterOptions cluster, @Nullable String node)
       throws IOException {
-    try (KubernetesClient client = Clients.open(kubeconfig)) {
+    try (KubernetesClient client = Clients.open(cluster)) {
       return node == null ? Slices.in(client) : Slices.ofNode(client, node);
     }
   }

@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -39,8 +39,7 @@ final class DiffCommand implements Callable<Integer> {
       description = NodeInput.FILE_HELP)
   private List<Path> files = List.of();
 
-  @Option(names = "--kubeconfig", paramLabel = "FILE", description = NodeInput.KUBECONFIG_HELP)
-  private @Nullable Path kubeconfig;
+  @Mixin private ClusterOptions cluster;
 
   @Option(
       names = "--hide-identical",
@@ -92,7 +91,7 @@ final class DiffCommand implements Callable<Integer> {
       return ofFiles(names.stream().map(Path::of).toList(), List.of());
     }
     List<NodeView> nodes =
-        new NodeInput(files.isEmpty() ? null : files.get(0), kubeconfig).named(names, Detail.BASIC);
+        new NodeInput(files.isEmpty() ? null : files.get(0), cluster).named(names, Detail.BASIC);
     return NodeDiff.between(nodes.get(0), nodes.get(1));
   }
 
@@ -101,12 +100,12 @@ final class DiffCommand implements Callable<Integer> {
     return name.matches("(?is)-|.*/.*|.*\\.(json|ya?ml)");
   }
 
-  private static NodeDiff ofFiles(List<Path> files, List<String> names) throws IOException {
+  private NodeDiff ofFiles(List<Path> files, List<String> names) throws IOException {
     if (files.stream().allMatch(NodeInput::isStandardInput)) {
       throw new IllegalArgumentException("Only one of the two files can be standard input");
     }
-    NodeInput before = new NodeInput(files.get(0), null);
-    NodeInput after = new NodeInput(files.get(1), null);
+    NodeInput before = new NodeInput(files.get(0), cluster);
+    NodeInput after = new NodeInput(files.get(1), cluster);
     NodeView a = before.one(names.isEmpty() ? null : names.get(0), Detail.BASIC);
     NodeView b = after.one(names.isEmpty() ? null : names.get(names.size() - 1), Detail.BASIC);
     return NodeDiff.between(a, b)

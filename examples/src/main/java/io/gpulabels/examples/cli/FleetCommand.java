@@ -4,7 +4,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.gpulabels.GpuLabels;
 import io.gpulabels.k8s.ClusterRules;
 import io.gpulabels.k8s.fleet.FleetController;
-import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -21,11 +20,7 @@ import picocli.CommandLine.Option;
 final class FleetCommand implements Callable<Integer> {
   private final Map<String, String> environment;
 
-  @Option(
-      names = "--kubeconfig",
-      paramLabel = "FILE",
-      description = "Instead of KUBECONFIG, ~/.kube/config or the Pod's service account.")
-  private @Nullable Path kubeconfig;
+  @Mixin private ClusterOptions cluster;
 
   @Option(
       names = "--owner",
@@ -62,7 +57,7 @@ final class FleetCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     GpuLabels labels = rules.addTo(platforms.builder(environment)).build();
-    try (KubernetesClient client = Clients.open(kubeconfig);
+    try (KubernetesClient client = Clients.open(cluster);
         ClusterRules watched = clusterRules.watch(client)) {
       FleetController.Builder builder =
           FleetController.builder(client, labels).planner(policy.planner(owner));

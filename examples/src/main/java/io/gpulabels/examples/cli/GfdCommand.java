@@ -84,7 +84,7 @@ final class GfdCommand implements Callable<Integer> {
 
   private KubernetesClient client() {
     if (client == null) {
-      client = Clients.open(flags.kubeconfig);
+      client = Clients.open(flags.kubeconfig, null);
     }
     return client;
   }

@@ -112,7 +112,7 @@ final class InspectOptions {
   private Fact<ResourceSlices> slices(NodeInput nodes, @Nullable String only) throws IOException {
     if (slicesFile == null) {
       return nodes.file() == null
-          ? ClusterReads.slices(nodes.kubeconfig(), only)
+          ? ClusterReads.slices(nodes.cluster(), only)
           : Fact.unknown("give the ResourceSlices with --slices");
     }
     if (!NodeInput.isStandardInput(slicesFile)) {

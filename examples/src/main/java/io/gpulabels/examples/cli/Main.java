@@ -68,7 +68,8 @@ public final class Main {
     subcommands.put("remove", () -> new RemoveCommand());
     subcommands.put("gfd", () -> new GfdCommand(environment));
     subcommands.put("stack", () -> StackCommand.withPlan(environment));
-    if (args.length > 0 && subcommands.containsKey(args[0])) {
+    subcommands.put("completion", CompletionCommand::new);
+    if (args.length > 0 && subcommands.containsKey(args[0]) && !args[0].equals("completion")) {
       // Reading a subcommand's annotations is slow, so only the one in use is built.
       subcommands.keySet().retainAll(Set.of(args[0]));
     }

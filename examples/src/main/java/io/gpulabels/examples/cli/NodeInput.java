@@ -11,10 +11,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A file of Nodes, or else a cluster. Only the second loads the Kubernetes client. */
-record NodeInput(@Nullable Path file, @Nullable Path kubeconfig) {
+record NodeInput(@Nullable Path file, ClusterOptions cluster) {
   static final String FILE_HELP =
       "What 'kubectl get nodes' prints as JSON or YAML, or an AICR snapshot; - for standard input. Without it, the cluster is asked.";
-  static final String KUBECONFIG_HELP = "Instead of KUBECONFIG or ~/.kube/config.";
 
   static boolean isStandardInput(@Nullable Path file) {
     return file != null && file.toString().equals("-");
@@ -29,7 +28,7 @@ record NodeInput(@Nullable Path file, @Nullable Path kubeconfig) {
 
   NodeSource all(Detail detail) {
     if (file == null) {
-      return Clients.nodes(kubeconfig);
+      return Clients.nodes(cluster);
     }
     return isStandardInput(file)
         ? NodeFiles.of(place(), System.in, detail)
@@ -38,7 +37,7 @@ record NodeInput(@Nullable Path file, @Nullable Path kubeconfig) {
 
   List<NodeView> named(List<String> names, Detail detail) throws IOException {
     return NodeChoice.named(
-        place(), file == null ? ClusterReads.nodes(kubeconfig, names, detail) : all(detail), names);
+        place(), file == null ? ClusterReads.nodes(cluster, names, detail) : all(detail), names);
   }
 
   /** Returns the Node with this name or, if none is given, the only one of a file. */

@@ -1,8 +1,7 @@
 package io.gpulabels.examples.cli;
 
 import io.gpulabels.k8s.plan.Planner;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that say which Node to write to, and as whom. */
@@ -16,9 +15,5 @@ final class NodeOptions {
       description = "Whom the keys are recorded for (default: ${DEFAULT-VALUE}).")
   String owner = Planner.DEFAULT_OWNER;
 
-  @Option(
-      names = "--kubeconfig",
-      paramLabel = "FILE",
-      description = "Instead of KUBECONFIG, ~/.kube/config or the Pod's service account.")
-  @Nullable Path kubeconfig;
+  @Mixin ClusterOptions cluster;
 }

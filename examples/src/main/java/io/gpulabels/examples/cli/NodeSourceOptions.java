@@ -4,6 +4,7 @@ import io.gpulabels.node.NodeSource;
 import io.gpulabels.node.NodeView.Detail;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that say where Nodes come from. */
@@ -14,15 +15,14 @@ final class NodeSourceOptions {
       description = NodeInput.FILE_HELP)
   private @Nullable Path file;
 
-  @Option(names = "--kubeconfig", paramLabel = "FILE", description = NodeInput.KUBECONFIG_HELP)
-  private @Nullable Path kubeconfig;
+  @Mixin private ClusterOptions cluster;
 
   boolean isSet() {
-    return file != null || kubeconfig != null;
+    return file != null || cluster.isSet();
   }
 
   NodeInput input() {
-    return new NodeInput(file, kubeconfig);
+    return new NodeInput(file, cluster);
   }
 
   NodeSource source() {

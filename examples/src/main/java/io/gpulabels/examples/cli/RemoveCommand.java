@@ -16,7 +16,7 @@ final class RemoveCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    try (KubernetesClient client = Clients.open(node.kubeconfig)) {
+    try (KubernetesClient client = Clients.open(node.cluster)) {
       return result.run(
           new NodeLabeler(client, node.owner),
           writer -> writer.remove(node.name),

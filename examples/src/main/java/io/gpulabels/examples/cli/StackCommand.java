@@ -36,11 +36,7 @@ final class StackCommand implements Callable<Integer> {
       description = "Where replicas elect their leader (default: kube-system).")
   private @Nullable String leaseNamespace;
 
-  @Option(
-      names = "--kubeconfig",
-      paramLabel = "FILE",
-      description = "Instead of KUBECONFIG, ~/.kube/config or the Pod's service account.")
-  private @Nullable Path kubeconfig;
+  @Mixin private ClusterOptions cluster;
 
   @Mixin private PlatformOptions platforms;
 
@@ -59,7 +55,7 @@ final class StackCommand implements Callable<Integer> {
       throw new BadInputException(chart.toString(), "no such file or folder");
     }
     StackPlanner planner = StackPlanner.of(platforms.builder(environment).build());
-    try (KubernetesClient client = Clients.open(kubeconfig)) {
+    try (KubernetesClient client = Clients.open(cluster)) {
       GpuStack.Builder builder = GpuStack.builder(client, planner);
       Optional.ofNullable(chart).ifPresent(builder::chart);
       Optional.ofNullable(helm).ifPresent(builder::helm);

@@ -63,10 +63,10 @@ final class StackPlanCommand implements Callable<Integer> {
     if (resource != null) {
       return StackSpec.read(resource);
     }
-    if (spec.findOption("--file").getValue() != null) {
+    if (nodes.input().file() != null) {
       return StackSpec.DEFAULT;
     }
-    try (KubernetesClient client = Clients.open(spec.findOption("--kubeconfig").getValue())) {
+    try (KubernetesClient client = Clients.open(nodes.input().cluster())) {
       return GpuStack.specIn(client).orElse(StackSpec.DEFAULT);
     }
   }

@@ -15,6 +15,12 @@ public final class TierLabeler implements Labeler {
     return "tier";
   }
 
+  /** The GPUs are always probed, and nothing else is needed. */
+  @Override
+  public boolean reads(String feature) {
+    return false;
+  }
+
   @Override
   public LabelerOutput label(Features features, Options options) {
     LabelerOutput.Builder out = LabelerOutput.builder(name());

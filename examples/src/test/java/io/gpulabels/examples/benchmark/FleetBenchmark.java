@@ -4,8 +4,6 @@ import static io.gpulabels.cluster.Cluster.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.client.Watcher;
-import io.fabric8.kubernetes.client.WatcherException;
 import io.gpulabels.GpuLabels;
 import io.gpulabels.cluster.Cluster;
 import io.gpulabels.k8s.Nodes;
@@ -15,7 +13,6 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -118,7 +115,7 @@ public class FleetBenchmark {
     node.getMetadata().setManagedFields(List.of());
     node.getMetadata().setResourceVersion(null);
     // The server writes managedFields of its own, and this makes up the rest of the size.
-    node.getMetadata().getAnnotations().put("example.com/filler", "x".repeat(2500));
+    node.getMetadata().getAnnotations().put("example.com/filler", "x".repeat(3500));
     return node;
   }
 
@@ -161,28 +158,14 @@ public class FleetBenchmark {
   }
 
   /** Returns the milliseconds from sending a new Node to seeing it labelled. */
-  @SuppressWarnings("try") // The watch only has to be open.
-  private long join() throws InterruptedException {
-    Node node = node(kinds.get(made % kinds.size()), "new-" + made++);
-    CountDownLatch labelled = new CountDownLatch(1);
-    Watcher<Node> watcher =
-        new Watcher<>() {
-          @Override
-          public void eventReceived(Action action, Node now) {
-            if (now.getMetadata().getLabels().containsKey(LabelKeys.VENDOR)) {
-              labelled.countDown();
-            }
-          }
-
-          @Override
-          public void onClose(WatcherException cause) {}
-        };
-    try (var watch =
-        cluster.other().nodes().withName(node.getMetadata().getName()).watch(watcher)) {
-      long start = System.nanoTime();
-      cluster.other().resource(node).create();
-      labelled.await();
-      return (System.nanoTime() - start) / 1_000_000;
-    }
+  private long join() {
+    String name = "new-" + made;
+    Node node = node(kinds.get(made++ % kinds.size()), name);
+    long start = System.nanoTime();
+    cluster.other().resource(node).create();
+    eventually()
+        .pollInterval(Duration.ofMillis(5))
+        .until(() -> cluster.labels(name).containsKey(LabelKeys.VENDOR));
+    return (System.nanoTime() - start) / 1_000_000;
   }
 }

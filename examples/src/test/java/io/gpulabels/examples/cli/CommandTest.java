@@ -29,7 +29,7 @@ class CommandTest {
       textBlock =
           """
       labels --wrong                          | Unknown option: '--wrong'
-      lables                                  | Did you mean: gpu-labels labels
+      lables                                  | gpu-labels labels
       ''                                      | Missing required subcommand
       labels --mig-strategy both --sample t4  | "both" is not a MIG strategy
       labels --sample none                    | none: no such sample; choose from

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.gpulabels.BadInputException;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class JsonDocuments {
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxStringLength(TreeBuilder.MAX_SCALAR_CHARS).build())
           .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
           .enable(
               JsonReadFeature.ALLOW_JAVA_COMMENTS,
@@ -47,7 +50,10 @@ final class JsonDocuments {
       }
     } catch (JsonProcessingException e) {
       // Jackson goes on to name its own settings, which mean nothing to a user.
-      String cause = e.getOriginalMessage().replaceFirst("( \\([^(]*\\[Source: |: enable `).*", "");
+      String cause =
+          e.getOriginalMessage()
+              .replaceFirst("( \\([^(]*\\[Source: |: enable `).*", "")
+              .replaceFirst(", from `.*", ")");
       throw place(file, e.getLocation()).error("not valid JSON: " + cause);
     } catch (IOException e) {
       throw new BadInputException(file, "not valid JSON in UTF-8: " + e.getMessage());

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Assembles {@link Element}s from a parser's events, without recursion and within limits. */
 final class TreeBuilder {
   static final int MAX_DEPTH = 64;
+  static final int MAX_SCALAR_CHARS = 4 << 20;
   static final int MAX_ELEMENTS = 1_000_000;
 
   private static final int CHARS_PER_VALUE = 16;

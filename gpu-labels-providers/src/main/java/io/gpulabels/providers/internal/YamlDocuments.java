@@ -2,6 +2,8 @@ package io.gpulabels.providers.internal;
 
 import io.gpulabels.BadInputException;
 import io.gpulabels.providers.internal.Element.Place;
+import java.io.FilterReader;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
@@ -30,6 +32,8 @@ import org.snakeyaml.engine.v2.scanner.StreamReader;
 final class YamlDocuments {
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
+  private static final int BUFFER_CHARS = 8192;
+
   private record Anchored(Element element, long weight) {}
 
   private record Start(NodeEvent event, long weight) {}
@@ -40,10 +44,14 @@ final class YamlDocuments {
   private final Map<String, Anchored> anchors = new HashMap<>();
   private final Deque<Start> starts = new ArrayDeque<>();
 
+  private long unparsed;
+  private Place last;
+
   private YamlDocuments(String file, int firstLine, TreeBuilder tree) {
     this.firstLine = firstLine;
     this.tree = tree;
     this.file = file;
+    last = new Place(file, firstLine, 1);
   }
 
   /** Decodes text by its byte-order mark, or else as UTF-8. */
@@ -54,9 +62,14 @@ final class YamlDocuments {
   static void parse(String file, int firstLine, Reader text, TreeBuilder tree) {
     YamlDocuments reader = new YamlDocuments(file, firstLine, tree);
     try {
-      LoadSettings settings = LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).build();
+      LoadSettings settings =
+          LoadSettings.builder()
+              .setCodePointLimit(Integer.MAX_VALUE)
+              .setBufferSize(BUFFER_CHARS)
+              .build();
 
-      new ParserImpl(settings, new StreamReader(settings, text)).forEachRemaining(reader::accept);
+      new ParserImpl(settings, new StreamReader(settings, reader.metered(text)))
+          .forEachRemaining(reader::accept);
     } catch (MarkedYamlEngineException e) {
       throw reader.place(e.getProblemMark()).error("not valid YAML or JSON: " + e.getProblem());
     } catch (YamlEngineException e) {
@@ -68,8 +81,27 @@ final class YamlDocuments {
     }
   }
 
+  /**
+   * The parser holds a whole scalar before it gives it, so the limit is on what it reads meanwhile.
+   */
+  private Reader metered(Reader text) {
+    return new FilterReader(text) {
+      @Override
+      public int read(char[] into, int offset, int length) throws IOException {
+        if (unparsed > TreeBuilder.MAX_SCALAR_CHARS) {
+          throw last.error("what follows is one value or comment of more than the limit of 4 MiB");
+        }
+        int count = super.read(into, offset, length);
+        unparsed += count;
+        return count;
+      }
+    };
+  }
+
   private void accept(Event event) {
     Place place = place(event.getStartMark());
+    last = place;
+    unparsed = 0;
     if (event instanceof ScalarEvent scalar) {
       if (tree.awaitsKey()) {
         tree.key(place, scalar.getValue());

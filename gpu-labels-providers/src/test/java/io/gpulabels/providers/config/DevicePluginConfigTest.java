@@ -185,12 +185,13 @@ class DevicePluginConfigTest {
   }
 
   @Test
-  void neverExpandsAliases() {
+  void refusesAliasesThatMultiply() {
     StringBuilder bomb = new StringBuilder(CLEAN + "a0: &a0 [x]\n");
     for (int i = 1; i < 100; i++) {
       bomb.append("a" + i + ": &a" + i + " [" + ("*a" + (i - 1) + ",").repeat(9) + "]\n");
     }
 
-    assertThat(DevicePluginConfig.parse("c", bomb.toString())).isEqualTo(EXPECTED);
+    assertThatThrownBy(() -> DevicePluginConfig.parse("c", bomb.toString()))
+        .hasMessageContaining("with aliases written out");
   }
 }

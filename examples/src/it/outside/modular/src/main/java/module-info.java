@@ -1,0 +1,4 @@
+module modular {
+  requires io.gpulabels.nvml;
+  requires io.gpulabels.providers;
+}

@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>com.example</groupId><artifactId>outside</artifactId><version>1</version></parent>
+  <artifactId>shaded</artifactId>
+  <dependencies>
+    <dependency><groupId>io.gpulabels</groupId><artifactId>gpu-labels-k8s</artifactId></dependency>
+    <dependency><groupId>io.gpulabels</groupId><artifactId>gpu-labels-nvml</artifactId></dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId><artifactId>kubernetes-client</artifactId><version>7.9.0</version>
+      <exclusions>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-httpclient-vertx</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency><groupId>io.fabric8</groupId><artifactId>kubernetes-httpclient-jdk</artifactId><version>7.9.0</version></dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals><goal>shade</goal></goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <relocations>
+                <relocation><pattern>io.gpulabels</pattern><shadedPattern>shaded.gpulabels</shadedPattern></relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
