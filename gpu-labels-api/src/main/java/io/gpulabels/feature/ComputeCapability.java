@@ -1,5 +1,8 @@
 package io.gpulabels.feature;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A CUDA compute capability such as {@code 8.9}. Orders numerically, so 10.0 follows 9.0.
  *
@@ -23,5 +26,16 @@ public record ComputeCapability(int major, int minor) implements Comparable<Comp
   @Override
   public String toString() {
     return major + "." + minor;
+  }
+
+  // Written out, because linking a record's own takes a cold run some milliseconds.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ComputeCapability that && major == that.major && minor == that.minor;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(major, minor);
   }
 }

@@ -3,8 +3,10 @@ package io.gpulabels.feature;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a GPU appears on the PCI bus. Each id is four lower-case hex digits.
@@ -31,5 +33,21 @@ public record PciDevice(
       }
     }
     requireNonNull(driver, "driver");
+  }
+
+  // Written out, because linking a record's own takes a cold run some milliseconds.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof PciDevice that
+        && vendorId.equals(that.vendorId)
+        && deviceId.equals(that.deviceId)
+        && subsystemDeviceId.equals(that.subsystemDeviceId)
+        && classId.equals(that.classId)
+        && driver.equals(that.driver);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(vendorId, deviceId, subsystemDeviceId, classId, driver);
   }
 }

@@ -1,6 +1,7 @@
 package io.gpulabels.feature;
 
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A maker of GPUs. A plugin may name one that has no constant here.
@@ -34,5 +35,16 @@ public record Vendor(String id) {
   @Override
   public String toString() {
     return id;
+  }
+
+  // Written out, because linking a record's own takes a cold run some milliseconds.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Vendor that && id.equals(that.id);
+  }
+
+  @Override
+  public int hashCode() {
+    return id.hashCode();
   }
 }

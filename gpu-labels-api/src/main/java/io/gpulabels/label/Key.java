@@ -3,6 +3,7 @@ package io.gpulabels.label;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names one thing that can be written to a Node.
@@ -71,5 +72,16 @@ public record Key(Kind kind, String name) implements Comparable<Key> {
   @Override
   public String toString() {
     return kind.name().toLowerCase(Locale.ROOT) + " " + name;
+  }
+
+  // Written out, because linking a record's own takes a cold run some milliseconds.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Key that && kind == that.kind && name.equals(that.name);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * kind.ordinal() + name.hashCode();
   }
 }

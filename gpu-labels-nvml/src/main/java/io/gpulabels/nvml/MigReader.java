@@ -7,6 +7,7 @@ import io.gpulabels.nvml.Nvml.Handle;
 import io.gpulabels.nvml.Nvml.MigAttributes;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +36,7 @@ final class MigReader {
           new Variant(0x10, 2, "+me.all"));
 
   private final Nvml nvml;
-  private final Map<Variant, Optional<Integer>> profileIds = new HashMap<>();
+  private final Map<Variant, Optional<Integer>> profileIds = new IdentityHashMap<>();
 
   MigReader(Nvml nvml) {
     this.nvml = nvml;

@@ -9,34 +9,48 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
-import java.util.LinkedHashMap;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Supplier;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ScopeType;
 
 /** The {@code gpu-labels} command. */
-@Command(
-    name = "gpu-labels",
-    description = "Tells which GPUs a machine has, and labels its Kubernetes Node.",
-    mixinStandardHelpOptions = true,
-    versionProvider = Main.Version.class,
-    scope = ScopeType.INHERIT,
-    sortOptions = false,
-    footer = {
-      "",
-      "Exit status: 0 done, 1 check failed, 2 bad input, 3 partial or could not tell.",
-      "Plugin jars are loaded from the folder in GPU_LABELS_PLUGINS."
-    })
 public final class Main {
+  private static final String NAME = "gpu-labels";
+  private static final List<String> COMMANDS =
+      List.of(
+          "labels",
+          "snapshot",
+          "nodes",
+          "require",
+          "predict",
+          "select",
+          "boot",
+          "rules",
+          "profiles",
+          "explain",
+          "diff",
+          "audit",
+          "apply",
+          "agent",
+          "fleet",
+          "remove",
+          "gfd",
+          "stack",
+          "completion");
+
   private Main() {}
 
   /** Runs one subcommand and exits with its status. */
   public static void main(String[] args) {
+
+    if (Runtime.getRuntime().availableProcessors() > 1) {
+      new WarmUp().start();
+    }
     PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     PrintWriter err = new PrintWriter(System.err, true, UTF_8);
     try {
@@ -49,32 +63,12 @@ public final class Main {
   }
 
   static int run(String[] args, Map<String, String> environment, PrintWriter out, PrintWriter err) {
-    Map<String, Supplier<Object>> subcommands = new LinkedHashMap<>();
-    subcommands.put("labels", () -> new LabelsCommand(environment));
-    subcommands.put("snapshot", () -> new SnapshotCommand(environment));
-    subcommands.put("nodes", () -> new NodesCommand(environment));
-    subcommands.put("require", () -> new RequireCommand(environment));
-    subcommands.put("predict", () -> new PredictCommand(environment));
-    subcommands.put("select", () -> new SelectCommand(environment));
-    subcommands.put("boot", () -> new BootCommand(environment));
-    subcommands.put("rules", () -> new RulesCommand());
-    subcommands.put("profiles", () -> new ProfilesCommand());
-    subcommands.put("explain", () -> new ExplainCommand(environment));
-    subcommands.put("diff", () -> new DiffCommand(environment));
-    subcommands.put("audit", () -> new AuditCommand(environment));
-    subcommands.put("apply", () -> new ApplyCommand(environment));
-    subcommands.put("agent", () -> new AgentCommand(environment));
-    subcommands.put("fleet", () -> new FleetCommand(environment));
-    subcommands.put("remove", () -> new RemoveCommand());
-    subcommands.put("gfd", () -> new GfdCommand(environment));
-    subcommands.put("stack", () -> StackCommand.withPlan(environment));
-    subcommands.put("completion", CompletionCommand::new);
-    if (args.length > 0 && subcommands.containsKey(args[0]) && !args[0].equals("completion")) {
-      // Reading a subcommand's annotations is slow, so only the one in use is built.
-      subcommands.keySet().retainAll(Set.of(args[0]));
-    }
-    CommandLine command = new CommandLine(new Main());
-    subcommands.forEach((name, subcommand) -> command.addSubcommand(name, subcommand.get()));
+    // Building a command is slow, so one that is named is built alone, with no parent.
+    boolean named = args.length > 0 && COMMANDS.contains(args[0]);
+    CommandLine command =
+        named
+            ? command(args[0], environment).setCommandName(NAME + " " + args[0])
+            : all(environment);
     int status =
         command
             .setOut(out)
@@ -83,13 +77,72 @@ public final class Main {
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setParameterExceptionHandler((e, arguments) -> usageError(e, err))
             .setExecutionExceptionHandler((e, line, parsed) -> failure(e, err))
-            .execute(args);
+            .execute(named ? Arrays.copyOfRange(args, 1, args.length) : args);
     if (out.checkError()) {
       err.println("gpu-labels: cannot write to standard output");
       status = Exit.PARTIAL;
     }
     err.flush();
     return status;
+  }
+
+  /** Returns the whole tree of commands. */
+  static CommandLine all(Map<String, String> environment) {
+    CommandSpec root = CommandSpec.create().name(NAME);
+    root.usageMessage()
+        .description(
+            "Tells which Kubernetes nodes have GPUs, what they are and what state they are in, and labels and taints them to match.");
+    CommandLine all = withHelp(new CommandLine(root));
+    COMMANDS.forEach(name -> all.addSubcommand(name, command(name, environment)));
+    return all;
+  }
+
+  private static CommandLine command(String name, Map<String, String> environment) {
+    Object command = subcommand(name, environment);
+    return withHelp(command instanceof CommandLine line ? line : new CommandLine(command));
+  }
+
+  private static CommandLine withHelp(CommandLine command) {
+    CommandSpec spec = command.getCommandSpec().versionProvider(new Version());
+    spec.addOption(
+        OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
+    spec.addOption(
+        OptionSpec.builder("-V", "--version")
+            .versionHelp(true)
+            .description("Show the version.")
+            .build());
+    spec.usageMessage()
+        .sortOptions(false)
+        .footer(
+            "",
+            "Exit status: 0 done, 1 check failed, 2 bad input, 3 partial or could not tell.",
+            "Plugin jars are loaded from the folder in GPU_LABELS_PLUGINS.");
+    command.getSubcommands().values().forEach(Main::withHelp);
+    return command;
+  }
+
+  private static Object subcommand(String name, Map<String, String> environment) {
+    return switch (name) {
+      case "labels" -> new LabelsCommand(environment);
+      case "snapshot" -> new SnapshotCommand(environment);
+      case "nodes" -> new NodesCommand(environment);
+      case "require" -> new RequireCommand(environment);
+      case "predict" -> new PredictCommand(environment);
+      case "select" -> new SelectCommand(environment);
+      case "boot" -> new BootCommand(environment);
+      case "rules" -> new RulesCommand();
+      case "profiles" -> new ProfilesCommand();
+      case "explain" -> new ExplainCommand(environment);
+      case "diff" -> new DiffCommand(environment);
+      case "audit" -> new AuditCommand(environment);
+      case "apply" -> new ApplyCommand(environment);
+      case "agent" -> new AgentCommand(environment);
+      case "fleet" -> new FleetCommand(environment);
+      case "remove" -> new RemoveCommand();
+      case "gfd" -> new GfdCommand(environment);
+      case "stack" -> StackCommand.withPlan(environment);
+      default -> new CompletionCommand();
+    };
   }
 
   private static int usageError(ParameterException e, PrintWriter err) {

@@ -1,5 +1,6 @@
 package io.gpulabels.examples.cli;
 
+import io.gpulabels.providers.boot.BootFormat;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -47,6 +48,32 @@ public final class Rehearsal {
     run("nodes", "-f", node.toString());
     run("audit", "-f", node.toString());
     run("require", "!spot", "-f", node.toString());
+    run("select", "--whole", "-f", node.toString());
+    run("select", "--service", "eks", "--model", "L4");
+    run("explain", "n", "-f", node.toString());
+    run("diff", "n", "n", "-f", node.toString());
+    run("stack", "plan", "-f", node.toString());
+    run("predict", "aws", "g5.xlarge");
+    run("profiles", "--rule-set", "gpu-taint");
+    Path rules =
+        Files.writeString(
+            root.resolve("rules.yaml"),
+            """
+    {apiVersion: nfd.k8s-sigs.io/v1alpha1, kind: NodeFeatureRule, metadata: {name: o}, spec: {rules: [{
+      labelsTemplate: "a={{ len .gpu.device }}",
+      matchFeatures: [{feature: gpu.device, matchExpressions: {vendor: {op: InRegexp, value: [n]}}}]}]}}
+    """);
+    for (BootFormat format : BootFormat.values()) {
+      run(
+          "boot",
+          "--root",
+          root.toString(),
+          "--rules",
+          rules.toString(),
+          "--format",
+          format.name());
+    }
+    new WarmUp().start();
     run("labels", "--sample", "t4");
     run("labels", "--sample", "h100-mig", "--mig-strategy", "single");
     run("labels", "--sample", "h100-mig", "--mig-strategy", "mixed", "-o", "json");

@@ -47,7 +47,9 @@ public final class Identification {
               .map(model -> ModelTable.byModel(gpu.vendor(), model))
               .orElse(byName);
     } else {
-      row = byId.filter(byName::contains).or(() -> onlyFit(byName, gpu.productName().get()));
+      row =
+          byId.filter(match -> match.model().equals(byName.get(0).model()))
+              .or(() -> onlyFit(byName, gpu.productName().get()));
       rows = byName;
     }
   }

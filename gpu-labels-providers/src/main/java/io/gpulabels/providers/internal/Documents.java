@@ -78,8 +78,10 @@ public enum Documents {
           byte[] bytes = withinLimit(file.toString(), in.readNBytes((maxMiB << 20) + 1));
           StringWriter text = new StringWriter();
           YamlDocuments.decode(new ByteArrayInputStream(bytes)).transferTo(text);
-          if (text.getBuffer().indexOf("\0") >= 0) { throw new CharacterCodingException(); }
-return text.toString();
+          if (text.getBuffer().indexOf("\0") >= 0) {
+            throw new CharacterCodingException();
+          }
+          return text.toString();
         });
   }
 

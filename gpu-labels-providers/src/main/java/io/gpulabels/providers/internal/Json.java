@@ -18,11 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes indented JSON in ASCII, so that text from firmware cannot reach a terminal as is. */
 public final class Json {
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder()
-          .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-          .build();
+  /** Apart, so that spelling a word does not load Jackson. */
+  private static final class Jackson {
+    static final JsonFactory FACTORY =
+        JsonFactory.builder()
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+            .build();
+  }
 
   private Json() {}
 
@@ -58,7 +61,7 @@ public final class Json {
 
   private static void write(Object value, @Nullable DefaultPrettyPrinter printer, Writer text)
       throws IOException {
-    try (JsonGenerator out = FACTORY.createGenerator(text).setPrettyPrinter(printer)) {
+    try (JsonGenerator out = Jackson.FACTORY.createGenerator(text).setPrettyPrinter(printer)) {
       write(out, value);
     }
   }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -38,6 +39,8 @@ class TableProvider implements PlatformProvider {
       return known;
     }
   }
+
+  private static final Map<String, Lazy> BUILT_IN = new ConcurrentHashMap<>();
 
   private final String name;
   private final int priority;
@@ -65,8 +68,12 @@ class TableProvider implements PlatformProvider {
   }
 
   private static Lazy builtIn(String file) {
-    return new Lazy(
-        () -> new Table(file, new String(DataFile.bytes(TableProvider.class, file), UTF_8)));
+    return BUILT_IN.computeIfAbsent(
+        file,
+        absent ->
+            new Lazy(
+                () ->
+                    new Table(file, new String(DataFile.bytes(TableProvider.class, file), UTF_8))));
   }
 
   @Override
