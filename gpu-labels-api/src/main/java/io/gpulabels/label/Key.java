@@ -82,6 +82,6 @@ public record Key(Kind kind, String name) implements Comparable<Key> {
 
   @Override
   public int hashCode() {
-    return 31 * kind.ordinal() + name.hashCode();
+    return 31 * kind.name().hashCode() + name.hashCode();
   }
 }

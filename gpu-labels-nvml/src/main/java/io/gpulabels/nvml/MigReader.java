@@ -36,7 +36,7 @@ final class MigReader {
           new Variant(0x10, 2, "+me.all"));
 
   private final Nvml nvml;
-  private final Map<Variant, Optional<Integer>> profileIds = new IdentityHashMap<>();
+  private final IdentityHashMap<Variant, Optional<Integer>> profileIds = new IdentityHashMap<>();
 
   MigReader(Nvml nvml) {
     this.nvml = nvml;

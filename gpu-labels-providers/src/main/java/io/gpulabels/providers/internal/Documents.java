@@ -29,6 +29,8 @@ public enum Documents {
 
   private static final int PEEK_BYTES = 256;
 
+  private static final int MAX_DOCUMENTS = 20_000;
+
   private final int maxMiB;
 
   Documents(int maxMiB) {
@@ -58,8 +60,14 @@ public enum Documents {
    */
   public static void each(
       String name, String text, Consumer<Element> documents, Consumer<BadInputException> refusals) {
+    String[] parts = text.split("(?<=\\n)(?=---\\s)", MAX_DOCUMENTS + 1);
+    if (parts.length > MAX_DOCUMENTS) {
+      refusals.accept(
+          new BadInputException(name, "more than the limit of " + MAX_DOCUMENTS + " documents"));
+      return;
+    }
     int line = 1;
-    for (String part : text.split("(?<=\\n)(?=---\\s)", -1)) {
+    for (String part : parts) {
       try {
         YamlDocuments.parse(
             name, line, new StringReader(part), new TreeBuilder(documents, null, Set.of()));

@@ -30,9 +30,9 @@ public final class Regex {
   private static void requireSmall(String regex) {
     Deque<Long> outer = new ArrayDeque<>();
     Matcher count = COUNT.matcher(regex);
-    long size = 0;
+    long size = regex.length() > MAX_SIZE ? regex.length() : 0;
     long last = 0;
-    for (int i = 0; i < regex.length(); i++) {
+    for (int i = 0; i < regex.length() && size <= MAX_SIZE && outer.size() <= MAX_DEPTH; i++) {
       char c = regex.charAt(i);
       if (c == '(') {
         outer.push(size);
@@ -48,14 +48,14 @@ public final class Regex {
         last = 1;
         size++;
       }
-      if (size > MAX_SIZE || outer.size() > MAX_DEPTH) {
-        throw new IllegalArgumentException(
-            "a regular expression is nested more than "
-                + MAX_DEPTH
-                + " deep, or repeats to more than "
-                + MAX_SIZE
-                + " characters");
-      }
+    }
+    if (size > MAX_SIZE || outer.size() > MAX_DEPTH) {
+      throw new IllegalArgumentException(
+          "a regular expression is nested more than "
+              + MAX_DEPTH
+              + " deep, or repeats to more than "
+              + MAX_SIZE
+              + " characters");
     }
   }
 

@@ -92,7 +92,8 @@ final class Report {
                   ? Diagnostic.fault(RuleSet.NAME, message)
                   : Diagnostic.note(RuleSet.NAME, message));
         });
-    lifted.keySet().removeIf(key -> incomplete || possible.contains(key));
+    // Not held back by an unreadable rule, or one slip would keep all work off every new node.
+    lifted.keySet().removeAll(possible);
     lifted.values().forEach(out::lift);
   }
 

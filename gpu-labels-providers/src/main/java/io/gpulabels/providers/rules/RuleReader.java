@@ -24,6 +24,8 @@ final class RuleReader {
   private final List<RuleSet.Group> groups = new ArrayList<>();
   private final List<Diagnostic> problems = new ArrayList<>();
 
+  private int refused;
+
   private RuleReader() {}
 
   static RuleSet read(String file, String text) {
@@ -163,7 +165,7 @@ final class RuleReader {
   }
 
   private void refuse(BadInputException cause, String what) {
-    if (problems.stream().filter(Diagnostic::isFault).limit(MAX_REPORTED).count() < MAX_REPORTED) {
+    if (refused++ < MAX_REPORTED) {
       problems.add(
           Diagnostic.fault(RuleSet.NAME, cause.getMessage() + "; " + what + " is refused"));
     }

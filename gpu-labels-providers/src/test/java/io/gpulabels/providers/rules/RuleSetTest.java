@@ -302,4 +302,15 @@ class RuleSetTest {
         .containsExactly(
             Map.of("class", "0604", "vendor", "8086", "device", "352a", "sriov_totalvfs", "4"));
   }
+
+  @Test
+  void liftsABootTaintDespiteAnUnreadableRuleButNotOnAFailedProbe() {
+    GpuLabels labels =
+        with(RuleSet.readyMade("readiness-taint", NO_SCHEDULE).plus(rules("{name: bad, oops: 1}")));
+
+    assertThat(labels.label(Machines.oneH100()).lifted())
+        .extracting(Key::name)
+        .containsExactly("gpulabels.io/not-ready:NoSchedule");
+    assertThat(labels.label(host(gpu -> gpu.state(Fact.unknown("lost")))).lifted()).isEmpty();
+  }
 }
