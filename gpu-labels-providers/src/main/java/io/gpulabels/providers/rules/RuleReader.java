@@ -35,6 +35,9 @@ final class RuleReader {
         text.startsWith("\uFEFF") ? text.substring(1) : text,
         document -> objects(document).forEach(reader::object),
         refusal -> reader.refuse(refusal, "the document"));
+    if (reader.groups.isEmpty() && reader.problems.isEmpty()) {
+      reader.problems.add(Diagnostic.note(RuleSet.NAME, file + ": it holds no rules"));
+    }
     return new RuleSet(reader.groups, reader.problems);
   }
 

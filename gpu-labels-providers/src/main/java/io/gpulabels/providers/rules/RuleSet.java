@@ -50,7 +50,7 @@ public final class RuleSet implements Labeler {
     List<Diagnostic> found = new ArrayList<>(refusals);
     for (Group group : this.groups) {
       for (Rule rule : group.rules()) {
-        parts.put(rule, Label.toValue(group.name()) + "/" + Label.toValue(rule.name));
+        parts.put(rule, recorded(group.name()) + "/" + recorded(rule.name));
         rule.terms().forEach(term -> features.add(term.feature));
         Stream.concat(rule.labels.values().stream(), rule.resources.values().stream())
             .forEach(value -> Outputs.featureOf(value).ifPresent(features::add));
@@ -170,6 +170,13 @@ public final class RuleSet implements Labeler {
         new Evaluation(
             rules, new Inputs(new MachineFeatures(node, options)::get), true, incomplete);
     return new Report(parts, node.origin() == Origin.HOST, incomplete).of(evaluation, problems);
+  }
+
+  /** Returns a short, plain form of a name, in which different names stay different. */
+  private static String recorded(String name) {
+    return Label.isLegalValue(name)
+        ? name
+        : Label.toValue(name, "-" + Integer.toHexString(name.hashCode()));
   }
 
   private static Map<String, String> values(Map<String, Outputs.Given<String>> given) {

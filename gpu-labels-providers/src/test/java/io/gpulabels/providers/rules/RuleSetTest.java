@@ -313,4 +313,18 @@ class RuleSetTest {
         .containsExactly("gpulabels.io/not-ready:NoSchedule");
     assertThat(labels.label(host(gpu -> gpu.state(Fact.unknown("lost")))).lifted()).isEmpty();
   }
+
+  @Test
+  void tellsApartRulesWithNamesInAnyScript() {
+    String producer =
+        with(rules(BIG.replace("name: big", "name: 大")))
+            .label(Machines.oneH100())
+            .producerOf(BIG_TAINT)
+            .orElseThrow();
+
+    Labeling later =
+        with(rules("{name: 小, matchFeatures: [{feature: usb.device}]}")).label(Machines.oneH100());
+
+    assertThat(later.statusOf(BIG_TAINT, producer)).isEqualTo(KeyStatus.GONE);
+  }
 }
