@@ -59,12 +59,10 @@ final class Office implements AutoCloseable {
     queue = new WorkQueue();
     SharedIndexInformer<Node> informer =
         client.nodes().withLimit(PAGE).runnableInformer(0).itemStore(new TrimmedNodes());
+    // The latest to be added goes first, so a Node that joins does not wait for the first list's.
     watch =
         new Watch<>(
-            informer,
-            "Nodes",
-            (node, added) ->
-                queue.add(node.getMetadata().getName(), added && informer.hasSynced()));
+            informer, "Nodes", (node, added) -> queue.add(node.getMetadata().getName(), added));
     queue.start(concurrency, this::reconcile);
   }
 

@@ -1,17 +1,18 @@
 package io.gpulabels.k8s.fleet;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /** Names that wait for a worker. Each waits once, and is with one worker at a time. */
 final class WorkQueue implements AutoCloseable {
-  private final Set<String> urgent = new LinkedHashSet<>();
-  private final Set<String> backlog = new LinkedHashSet<>();
+  private final Deque<String> order = new ArrayDeque<>();
+  private final Set<String> waiting = new HashSet<>();
   private final Set<String> taken = new HashSet<>();
   private final List<Thread> workers = new ArrayList<>();
   private boolean closed;
@@ -24,18 +25,20 @@ final class WorkQueue implements AutoCloseable {
     }
   }
 
+  /** Adds a name, unless it waits already: before all the others, or after them. */
   synchronized void add(String name, boolean first) {
-    if (first) {
-      backlog.remove(name);
-      urgent.add(name);
-    } else if (!urgent.contains(name)) {
-      backlog.add(name);
+    if (waiting.add(name)) {
+      if (first) {
+        order.addFirst(name);
+      } else {
+        order.addLast(name);
+      }
+      notifyAll();
     }
-    notifyAll();
   }
 
   synchronized int size() {
-    return urgent.size() + backlog.size() + taken.size();
+    return waiting.size() + taken.size();
   }
 
   private void work(Consumer<String> work) {
@@ -55,13 +58,12 @@ final class WorkQueue implements AutoCloseable {
 
   private synchronized String take() throws InterruptedException {
     while (!closed) {
-      for (Set<String> waiting : List.of(urgent, backlog)) {
-        for (Iterator<String> names = waiting.iterator(); names.hasNext(); ) {
-          String name = names.next();
-          if (taken.add(name)) {
-            names.remove();
-            return name;
-          }
+      for (Iterator<String> names = order.iterator(); names.hasNext(); ) {
+        String name = names.next();
+        if (taken.add(name)) {
+          names.remove();
+          waiting.remove(name);
+          return name;
         }
       }
       wait();
