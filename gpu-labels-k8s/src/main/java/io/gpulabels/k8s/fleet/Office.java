@@ -47,15 +47,14 @@ final class Office implements AutoCloseable {
       Planner planner,
       GpuLabels labels,
       int concurrency,
-      Consumer<ApplyResult.Status> counter) {
+      Consumer<ApplyResult.Status> counter,
+      InstantSource clock) {
     this.labels = labels;
     this.counter = counter;
     labeler = new NodeLabeler(client, planner);
     findings =
         new FindingReporter(
-            new NodeEvents(client, planner.owner()),
-            () -> Slices.in(client),
-            InstantSource.system());
+            new NodeEvents(client, planner.owner()), () -> Slices.in(client), clock);
     queue = new WorkQueue();
     SharedIndexInformer<Node> informer =
         client.nodes().withLimit(PAGE).runnableInformer(0).itemStore(new TrimmedNodes());

@@ -8,6 +8,7 @@ import io.gpulabels.k8s.internal.StatusServer;
 import io.gpulabels.k8s.internal.Ticker;
 import io.gpulabels.k8s.plan.Planner;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -57,7 +58,8 @@ final class Supervisor implements Ticker.Step, StatusServer.Status, AutoCloseabl
               planner,
               now,
               concurrency,
-              status -> applies.merge(status.name().toLowerCase(Locale.ROOT), 1L, Long::sum));
+              status -> applies.merge(status.name().toLowerCase(Locale.ROOT), 1L, Long::sum),
+              InstantSource.system());
     } else {
       held.tick(now);
     }
