@@ -55,7 +55,18 @@ public final class Arena implements AutoCloseable {
         .build();
   }
 
+  /** Creates a Pod, once the scheduler knows the Nodes as they are now. */
   public Pod run(PodSpec spec) {
+    // It hears of Nodes in order, and may lag by seconds after another test's outage.
+    try (Arena later = new Arena(cluster)) {
+      later.node("", "", "");
+      Pod probe = later.create(later.spec());
+      eventually().until(() -> later.verdict(probe).isPresent());
+    }
+    return create(spec);
+  }
+
+  private Pod create(PodSpec spec) {
     return cluster
         .other()
         .resource(
