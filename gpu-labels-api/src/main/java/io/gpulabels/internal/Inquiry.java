@@ -64,7 +64,7 @@ public final class Inquiry {
   public NodeDescription describe(String cloud, String type) {
     Fact<String> unknown = Fact.unknown("an instance type does not show it");
     return describe(
-        NodeView.builder(type).label("node.kubernetes.io/instance-type", type).build(),
+        NodeView.builder(type).label(NodeView.INSTANCE_TYPE, type).build(),
         new Platform(Fact.known(cloud), unknown, unknown));
   }
 

@@ -2,6 +2,7 @@ package io.gpulabels.node;
 
 import static java.util.Objects.requireNonNull;
 
+import io.gpulabels.feature.Host;
 import io.gpulabels.label.Key;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * tells labelers about the host's own Node.
  */
 public final class NodeView {
+  /** The label that names a Node's instance type. */
+  public static final String INSTANCE_TYPE = "node.kubernetes.io/instance-type";
+
   /** How much of a Node a source reads. Each takes in those before it, and costs more. */
   public enum Detail {
     /** What describing and labeling need. */
@@ -96,6 +100,15 @@ public final class NodeView {
     return Optional.of(bootId).filter(id -> !id.isEmpty());
   }
 
+  /** Returns whether this Node and a host both have a boot id, and they differ. */
+  public boolean isOfAnotherBoot(Host host) {
+    return !bootId.isEmpty()
+        && host.bootId()
+            .value()
+            .filter(id -> !id.isEmpty() && !id.equalsIgnoreCase(bootId))
+            .isPresent();
+  }
+
   /** Returns {@code spec.providerID}, which may be empty. */
   public String providerId() {
     return providerId;
@@ -136,7 +149,7 @@ public final class NodeView {
 
   /** Returns the instance type, from the current label or the deprecated one. */
   public Optional<String> instanceType() {
-    return label("node.kubernetes.io/instance-type")
+    return label(INSTANCE_TYPE)
         .filter(type -> !type.isEmpty())
         .or(() -> label("beta.kubernetes.io/instance-type").filter(type -> !type.isEmpty()));
   }

@@ -46,16 +46,12 @@ final class WarmUp extends Thread {
       Features found =
           Features.builder()
               .add(gpu)
+              .scanCompleted()
               .nvidiaDriver(Fact.known(new NvidiaDriver(Fact.known("1"), Fact.known("1"))))
               .build();
       ProbeContext nowhere = ProbeContext.of(Path.of("/dev/null"), Options.none());
-      found = new SysfsProbe().probe(nowhere).mergedOver(found);
-      labels.label(
-          Features.builder()
-              .scanCompleted()
-              .add(new ModelProbe().probe(nowhere.after(found)).mergedOver(found).gpus().get(0))
-              .nvidiaDriver(found.nvidiaDriver())
-              .build());
+      new SysfsProbe().probe(nowhere);
+      labels.label(new ModelProbe().probe(nowhere.after(found)).mergedOver(found));
     } catch (LinkageError | RuntimeException e) {
       // The command meets the same trouble, and says what it means.
     }

@@ -13,6 +13,7 @@ import io.gpulabels.k8s.internal.FindingReporter;
 import io.gpulabels.k8s.internal.MetricsText;
 import io.gpulabels.k8s.internal.News;
 import io.gpulabels.k8s.internal.NodeEvents;
+import io.gpulabels.k8s.internal.TrimmedNodes;
 import io.gpulabels.k8s.internal.Watch;
 import io.gpulabels.k8s.plan.Planner;
 import io.gpulabels.label.Labeling;

@@ -1,12 +1,12 @@
 package io.gpulabels.k8s.plan;
 
 import io.gpulabels.BadInputException;
+import io.gpulabels.feature.Host;
 import io.gpulabels.label.Key;
 import io.gpulabels.label.Label;
 import io.gpulabels.label.Labeling;
 import io.gpulabels.node.NodeView;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -87,12 +87,10 @@ public final class Planner {
    * @throws BadInputException if the Node's ownership annotation is damaged or from a newer release
    */
   public Plan plan(NodeView node, Labeling labeling) {
-    Optional<String> probed =
-        labeling.features().host().bootId().value().filter(id -> !id.isEmpty());
-    if (probed.isPresent()
-        && node.bootId().isPresent()
-        && !probed.get().equalsIgnoreCase(node.bootId().get())) {
-      throw new WrongMachineException(node.name(), node.bootId().get(), probed.get());
+    Host host = labeling.features().host();
+    if (node.isOfAnotherBoot(host)) {
+      throw new WrongMachineException(
+          node.name(), node.bootId().orElseThrow(), host.bootId().get());
     }
     return new Planning(node, policy).towards(labeling);
   }

@@ -4,9 +4,8 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import io.fabric8.kubernetes.client.informers.cache.BasicItemStore;
-import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.gpulabels.k8s.Nodes;
+import io.gpulabels.k8s.internal.TrimmedNodes;
 import io.gpulabels.node.NodeSource;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
@@ -88,21 +87,5 @@ final class Watches extends SimpleInboundEventSource<Gpu> {
 
   private void wake() {
     propagateEvent(new ResourceID(Gpu.NAME));
-  }
-
-  /** Drops the two largest parts of each Node. */
-  private static final class TrimmedNodes extends BasicItemStore<Node> {
-    TrimmedNodes() {
-      super(Cache::metaNamespaceKeyFunc);
-    }
-
-    @Override
-    public Node put(String key, Node node) {
-      node.getMetadata().setManagedFields(List.of());
-      if (node.getStatus() != null) {
-        node.getStatus().setImages(List.of());
-      }
-      return super.put(key, node);
-    }
   }
 }

@@ -4,6 +4,7 @@ import io.gpulabels.GpuLabels;
 import io.gpulabels.feature.Diagnostic;
 import io.gpulabels.label.Taint;
 import io.gpulabels.node.InstanceType;
+import io.gpulabels.node.NodeView;
 import io.gpulabels.node.Selector;
 import io.gpulabels.providers.internal.Json;
 import io.gpulabels.providers.internal.Manifests;
@@ -109,9 +110,7 @@ public record NodePoolTemplate(
             "requirements",
             Manifests.expressions(
                 Selector.parse(
-                    "node.kubernetes.io/instance-type in ("
-                        + String.join(",", instanceTypes)
-                        + ")")),
+                    NodeView.INSTANCE_TYPE + " in (" + String.join(",", instanceTypes) + ")")),
             "taints",
             Manifests.taints(taints),
             "startupTaints",

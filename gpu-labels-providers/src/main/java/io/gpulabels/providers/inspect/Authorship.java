@@ -8,6 +8,7 @@ import io.gpulabels.providers.internal.DataFile;
 import io.gpulabels.providers.internal.NfdOwnership;
 import io.gpulabels.providers.internal.Ownership;
 import io.gpulabels.providers.internal.OwnershipFormat;
+import io.gpulabels.providers.labelers.LabelKeys;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -62,7 +63,7 @@ final class Authorship {
               Optional<LabelTable.Row> row = LabelTable.find(key);
               if (row.isPresent()
                   || key.startsWith(Signs.NVIDIA)
-                  || key.startsWith("gpulabels.io/")
+                  || key.startsWith(LabelKeys.PREFIX)
                   || ours.containsKey(Key.label(key))) {
                 Optional<LabelDefinition> definition = row.map(LabelTable.Row::definition);
                 LabelWriter likely =

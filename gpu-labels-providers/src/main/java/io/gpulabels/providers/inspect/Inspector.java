@@ -192,14 +192,13 @@ public final class Inspector {
       throw new IllegalArgumentException(
           "These features are not a host's, but of " + host.origin());
     }
-    Optional<String> probed = host.host().bootId().value().filter(id -> !id.isEmpty());
-    if (probed.isPresent() && !node.bootId().map(probed.get()::equalsIgnoreCase).orElse(true)) {
+    if (node.isOfAnotherBoot(host.host())) {
       throw new BadInputException(
           "Node " + node.name(),
           "its boot id is "
               + node.bootId().get()
               + " and the host's "
-              + probed.get()
+              + host.host().bootId().get()
               + ", so that is another machine, or one of them was read before a reboot");
     }
     return Optional.of(new LiveGpus(host));

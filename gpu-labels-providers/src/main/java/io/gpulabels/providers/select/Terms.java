@@ -5,6 +5,7 @@ import static io.gpulabels.providers.select.GpuRequirement.require;
 import io.gpulabels.feature.Unit;
 import io.gpulabels.node.InstanceType;
 import io.gpulabels.node.NativeLabels;
+import io.gpulabels.node.NodeView;
 import io.gpulabels.node.Selector;
 import io.gpulabels.providers.labelers.LabelKeys;
 import java.util.ArrayList;
@@ -20,7 +21,6 @@ import java.util.TreeSet;
 
 /** Makes the terms of a node affinity, of which a Node must meet one. */
 final class Terms {
-  private static final String TYPE = "node.kubernetes.io/instance-type";
 
   private Terms() {}
 
@@ -88,14 +88,14 @@ final class Terms {
           List<String> parts = new ArrayList<>(guards);
           parts.add(set(key, "in", accepted));
           if (!unfit.isEmpty()) {
-            parts.add(set(TYPE, "notin", unfit));
+            parts.add(set(NodeView.INSTANCE_TYPE, "notin", unfit));
           }
           terms.add(selector(parts));
         });
     List<String> fit =
         types.stream().filter(type -> need.accepts(type.gpus())).map(InstanceType::name).toList();
     if (!fit.isEmpty()) {
-      guards.add(set(TYPE, "in", fit));
+      guards.add(set(NodeView.INSTANCE_TYPE, "in", fit));
       terms.add(selector(guards));
     }
     require(

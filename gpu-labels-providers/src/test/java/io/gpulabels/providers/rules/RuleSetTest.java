@@ -187,6 +187,7 @@ class RuleSetTest {
         Rule.builder("r")
             .match(
                 Term.on("gpu.device").where("driver_version", Match.of("Ge", "580").ofVersions()))
+            .match(Term.on("gpu.summary").whereName(Match.of("In", "model")))
             .label("x.io/gpus", "@gpu.summary.count")
             .extendedResource("x.io/a", "2Ki")
             .extendedResource("x.io/b", "500m")

@@ -1,4 +1,4 @@
-package io.gpulabels.k8s.fleet;
+package io.gpulabels.k8s.internal;
 
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeStatus;
@@ -8,9 +8,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** An informer's store that drops the bulk of each Node, which labeling does not read. */
-final class TrimmedNodes extends BasicItemStore<Node> {
-  TrimmedNodes() {
+/** An informer's store that drops the bulk of each Node, which no view of it reads. */
+public final class TrimmedNodes extends BasicItemStore<Node> {
+  /** Makes an empty store. */
+  public TrimmedNodes() {
     super(Cache::metaNamespaceKeyFunc);
   }
 
